@@ -1,0 +1,194 @@
+"""Decisions, and the menus that list and check their options with the same code."""
+
+import re
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from .changes import Changes
+from .components import Unit
+from .errors import IllegalAction, listing, suggest
+from .geometry import DIRECTIONS
+from .table import Table
+from .world import R, U
+
+T = TypeVar("T")
+
+PASS = "pass"
+DECLINE = "decline"
+
+Asking = Generator["Decision", str, T]
+"""A rule that may pause. It yields only decisions, and is sent the action chosen."""
+
+Procedure = Asking[None]
+
+
+class Prompt(Struct, frozen=True):
+    """A kind of question."""
+
+    kind: Literal["intention", "move", "action", "reaction", "pick"]
+    topic: str
+    rule: str
+    changes: Changes = ()
+    """What answering changes, whatever the answer."""
+    secret: bool = False
+    """Only the chooser's side sees the answer. The procedure must reveal it before acting on it."""
+
+
+class Verb(Generic[U, R]):
+    """One word of a menu. An option is listed exactly when neither `barred` nor `refusal` objects."""
+
+    word = ""
+
+    def barred(self, t: Table[U, R], unit: U) -> str | None:
+        """Why the unit cannot do this at all."""
+        return None
+
+    def arguments(self, t: Table[U, R], unit: U) -> Iterable[str]:
+        """Every argument that could be legal, in the order of the options."""
+        return ("",)
+
+    def refusal(self, t: Table[U, R], unit: U, argument: str) -> str | None:
+        """Why not with this argument."""
+        return f"{self.word} takes nothing after it" if argument else None
+
+    def offered(self, t: Table[U, R], unit: U) -> bool:
+        """Whether some argument is legal."""
+        return any(self.refusal(t, unit, argument) is None for argument in self.arguments(t, unit))
+
+    def perform(self, t: Table[U, R], unit: U, argument: str) -> Procedure | None:
+        raise NotImplementedError
+
+
+class Menu(Generic[U, R]):
+    """Options that are worked out only when somebody asks for them. A later verb replaces one of its word."""
+
+    def __init__(self, verbs: Iterable[Verb[U, R]], last: str = PASS) -> None:
+        self.verbs = {verb.word: verb for verb in verbs}
+        self.last = last
+
+    def options(self, t: Table[U, R], unit: U) -> tuple[str, ...]:
+        found = [
+            f"{word} {argument}" if argument else word
+            for word, verb in self.verbs.items()
+            if verb.barred(t, unit) is None
+            for argument in verb.arguments(t, unit)
+            if verb.refusal(t, unit, argument) is None
+        ]
+        return (*found, self.last)
+
+    def has_choice(self, t: Table[U, R], unit: U) -> bool:
+        for verb in self.verbs.values():  # noqa: SIM110 - a generator here costs a tenth of a turn
+            if verb.barred(t, unit) is None and verb.offered(t, unit):
+                return True
+        return False
+
+    def refusal(self, t: Table[U, R], unit: U, action: str) -> str | None:
+        if action == self.last:
+            return None
+        word, space, argument = action.partition(" ")
+        verb = self.verbs.get(word)
+        if verb is None or (space and not argument):
+            words = dict.fromkeys(option.partition(" ")[0] for option in self.options(t, unit))
+            return f"{word!r} is not on offer at this decision; {suggest(word, words)}"
+        return verb.barred(t, unit) or verb.refusal(t, unit, argument)
+
+    def perform(self, t: Table[U, R], unit: U, action: str) -> Procedure | tuple[()]:
+        if action == self.last:
+            return ()
+        word, _, argument = action.partition(" ")
+        return self.verbs[word].perform(t, unit, argument) or ()
+
+
+class Decision:
+    """A pause in a battle: `chooser`, of `side`, must take one of `options`."""
+
+    __slots__ = ("_options", "id", "menu", "prompt", "subject", "table", "unit")
+
+    id: int
+    table: Table[Any, Any] | None
+
+    def __init__(
+        self, prompt: Prompt, unit: Unit, menu: Menu[Any, Any] | tuple[str, ...], subject: Any = None
+    ) -> None:
+        self.prompt = prompt
+        self.unit = unit
+        self.menu = menu
+        self.subject = subject
+        """What the rule is in the middle of, for bundled agents to weigh."""
+        self._options = menu if type(menu) is tuple else None
+
+    @property
+    def chooser(self) -> str:
+        return self.unit.id
+
+    @property
+    def side(self) -> str:
+        return self.unit.side
+
+    @property
+    def kind(self) -> str:
+        return self.prompt.kind
+
+    @property
+    def topic(self) -> str:
+        return self.prompt.topic
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        if self._options is None:
+            if self.table is None or isinstance(self.menu, tuple):
+                raise RuntimeError(
+                    "this decision is past; an agent must read its options while it is choosing"
+                )
+            self._options = self.menu.options(self.table, self.unit)
+        return self._options
+
+    def forced(self, t: Table[Any, Any]) -> str | None:
+        """The only option, if there is no other."""
+        self.table = t
+        menu = self.menu
+        if isinstance(menu, tuple):
+            return menu[0] if len(menu) == 1 else None
+        return None if menu.has_choice(t, self.unit) else menu.last
+
+    def refusal(self, action: str) -> str | None:
+        menu = self.menu
+        if isinstance(menu, tuple) or self.table is None:
+            return None if action in self.options else f"the options are {listing(list(self.options))}"
+        return menu.refusal(self.table, self.unit, action)
+
+    def _key(self) -> tuple[object, ...]:
+        return self.id, self.chooser, self.side, self.kind, self.topic, self.options
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Decision) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return f"<Decision {self.id}: {self.chooser} ({self.side}), {self.kind}, {self.topic}>"
+
+
+def tidy(action: str) -> str:
+    """An action as somebody typed it, in its one text form."""
+    word, _, argument = " ".join(action.split()).partition(" ")
+    argument = re.sub(r"(?<!\S)[(\[]?(\d+) ?, ?(\d+)[)\]]?$", r"\1,\2", argument)
+    before, space, last = argument.rpartition(" ")
+    if "-" in last and last.lower().replace("-", "") in DIRECTIONS:
+        argument = before + space + last.lower().replace("-", "")
+    return f"{word.lower().replace('_', '-')} {argument}".strip()
+
+
+def legal(unit: Unit, action: object, refusal: Callable[[str], str | None]) -> str:
+    """The action in its one text form. Raises IllegalAction with the reason if it is refused."""
+    if not isinstance(action, str):
+        raise IllegalAction(f"{unit.id} cannot {action!r}: an action is text, such as 'pass'")
+    if refusal(action) is None:
+        return str(action)
+    reason = refusal(tidy(action))
+    if reason is not None:
+        raise IllegalAction(f"{unit.id} cannot {action!r}: {reason}")
+    return tidy(action)

@@ -1,0 +1,42 @@
+"""What bad input raises. Each message names the place and the cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AffrayError(Exception):
+    """The base of every error that input can cause."""
+
+
+class ScenarioError(AffrayError):
+    """A scenario, or an override of one, is wrong."""
+
+
+class ReplayError(AffrayError):
+    """A replay or save cannot be read."""
+
+
+class IllegalAction(AffrayError):
+    """A choice was refused, and changed nothing."""
+
+
+class AgentError(AffrayError):
+    """An agent could not be found, raised, or picked an illegal action."""
+
+
+class OddsBudgetError(AffrayError):
+    """Exact odds need more branches than the budget allows."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    names = list(known)
+    close = get_close_matches(word, names, n=1)
+    if close:
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {listing(names, 40)}" if names else "there is none to choose from"
+
+
+def listing(words: list[str], most: int = 12) -> str:
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more

@@ -1,0 +1,158 @@
+"""Where a footprint can go: by its own steps, or pushed."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .components import Body, Unit
+from .geometry import DIRECTIONS, Step, feet
+from .grid import DROP, HAZARD, ROUGH, Grid, squares_in
+from .world import World
+
+
+def flood(grid: Grid, start: int, span: int, passable: int, slow: int = 0) -> Iterator[int]:
+    """The anchors first reached at a cost of 0, 1, 2… A slow anchor costs two to enter."""
+    layer, late = start, 0
+    unseen = passable & ~start
+    while layer or late:
+        yield layer
+        beside = grid.spread(layer, span) & unseen
+        unseen ^= beside
+        if slow:
+            layer, late = late | beside & ~slow, beside & slow
+        else:
+            layer = beside
+
+
+def free_anchors(world: World[Any, Any], unit: Unit, surface: int) -> int:
+    """Where the unit would fit on that surface, with nobody else there."""
+    own = world.grid.footprint(unit.square, unit.body.span) if unit.body.solid else 0
+    return world.grid.within(surface & ~(world.occupied ^ own), unit.body.span)
+
+
+class Reach:
+    """Everywhere that one move can take a unit. Walkers pass allies; flyers pass all but walls."""
+
+    def __init__(self, world: World[Any, Any], unit: Unit, budget: int, flying: bool) -> None:
+        grid, span = world.grid, unit.body.span
+        self.grid, self.span, self.start, self.budget = grid, span, unit.square, budget
+        if flying:
+            surface = passable = grid.open
+            self.slow = 0
+        else:
+            # One who was pushed partly over a drop may walk back off it.
+            surface = grid.ground | grid.footprint(unit.square, span)
+            passable = surface & ~(world.occupied ^ world.ranks[unit.side])
+            self.slow = grid.touching(grid.masks[ROUGH], span)
+        self.passable = grid.within(passable, span)
+        self.layers = self._layers(self.passable)
+        reached = 0
+        for layer in self.layers[1:]:
+            reached |= layer
+        self.ends = reached & free_anchors(world, unit, surface)
+
+    def _layers(self, passable: int) -> list[int]:
+        layers = []
+        for layer in flood(self.grid, 1 << self.start, self.span, passable, self.slow):
+            layers.append(layer)
+            if len(layers) > self.budget:
+                break
+        return layers
+
+    def path(self, goal: int, *shunned: int) -> list[int]:
+        """The anchors after the start: the cheapest way round the first shunned set that allows one."""
+        direct = self._trace(self.layers, goal)
+        for mask in shunned:
+            if not mask or not any(mask >> anchor & 1 for anchor in direct[:-1]):
+                break
+            detour = self._trace(self._layers(self.passable & ~mask | 1 << goal), goal)
+            if detour:
+                return detour
+        return direct
+
+    def _trace(self, layers: list[int], goal: int) -> list[int]:
+        grid = self.grid
+        cost = next((cost for cost, layer in enumerate(layers) if layer >> goal & 1), 0)
+        home_x, home_y = grid.at(self.start)
+
+        def from_home(anchor: int) -> int:
+            x, y = grid.at(anchor)
+            return (x - home_x) ** 2 + (y - home_y) ** 2
+
+        path = []
+        while cost:
+            path.append(goal)
+            cost -= 1 + (self.slow >> goal & 1)
+            if cost:
+                goal = min(squares_in(grid.spread(1 << goal, self.span) & layers[cost]), key=from_home)
+        return path[::-1]
+
+
+def reach(world: World[Any, Any], unit: Unit, budget: int, flying: bool = False) -> Reach:
+    key = (unit.index, budget, flying)
+    found: Reach | None = world.memo.get(key)
+    if found is None:
+        found = world.memo[key] = Reach(world, unit, budget, flying)
+    return found
+
+
+def steps_open(world: World[Any, Any], unit: Unit) -> list[int]:
+    """The free anchors on the ground one step away, in reading order."""
+    grid = world.grid
+    return squares_in(grid.spread(1 << unit.square, unit.body.span) & free_anchors(world, unit, grid.ground))
+
+
+def nearest_free(world: World[Any, Any], unit: Unit, around: Unit) -> int | None:
+    """The free ground nearest to `around` that no wall cuts off. Ties go to the nearer centre."""
+    grid, span = world.grid, unit.body.span
+    free = free_anchors(world, unit, grid.ground)
+    centre_x, centre_y = (2 * each + around.body.span - span for each in around.body.at)
+
+    def remoteness(anchor: int) -> tuple[int, int]:
+        x, y = grid.at(anchor)
+        return feet(Body((x, y), span), around.body), (2 * x - centre_x) ** 2 + (2 * y - centre_y) ** 2
+
+    for layer in flood(grid, grid.footprint(around.square, around.body.span), 1, grid.open):
+        found = grid.touching(layer, span) & free
+        if found:
+            return min(squares_in(found), key=remoteness)
+    return None
+
+
+class Slide(NamedTuple):
+    """How a push went."""
+
+    end: int
+    steps: int
+    hazard: bool
+    stop: str
+    """`wall`, `creature` or `drop`, or empty when it went the whole way."""
+    obstacle: Unit | None = None
+
+
+def blocker(world: World[Any, Any], anchor: int, span: int, *ignored: Unit) -> Unit | None:
+    """The first in scenario order who stands where that footprint would be."""
+    there = [world.occupant.get(anchor + each) for each in world.grid.shape(span)[0]]
+    found = [index for index in there if index is not None and world.roster[index] not in ignored]
+    return world.roster[min(found)] if found else None
+
+
+def slide(world: World[Any, Any], unit: Unit, step: Step, steps: int, flying: bool = False) -> Slide:
+    """Where a push would leave a unit. It changes nothing."""
+    grid, span = world.grid, unit.body.span
+    here, hazard = unit.square, False
+    for taken in range(steps):
+        if not grid.can_step(here, span, step):
+            return Slide(here, taken, hazard, "wall")
+        ahead = here + grid.shift(step)
+        obstacle = blocker(world, ahead, span, unit)
+        if obstacle:
+            return Slide(here, taken, hazard, "creature", obstacle)
+        hazard = hazard or (not flying and grid.enters(here, ahead, span, HAZARD))
+        here = ahead
+        if not flying and grid.wholly_on(here, span, DROP):
+            return Slide(here, taken + 1, hazard, "drop")
+    return Slide(here, steps, hazard, "")
+
+
+def direction_refusal(word: str) -> str | None:
+    return None if word in DIRECTIONS else f"it needs a direction: {', '.join(DIRECTIONS)}"

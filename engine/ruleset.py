@@ -1,0 +1,125 @@
+"""What a game gives the kernel, and one battle's set-up under it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+
+import esper
+from msgspec import structs
+
+from .board import empty_board, fold, plain
+from .changes import Spawn
+from .components import FIRST_COMPONENT, Component
+from .decisions import Procedure
+from .events import Event, Outcome, Spawned
+from .grid import Grid
+from .hooks import Hooks
+from .streams import KeyedDice
+from .table import Table
+from .world import R, U
+
+if TYPE_CHECKING:
+    # esper's `process` returns nothing. Ours may return a procedure, for the runner to pause.
+    class Processor:
+        priority: int
+else:
+    Processor = esper.Processor
+
+
+class System(Processor, Generic[U, R]):
+    """A stateless step of the round. It has work when the clock names it, as the phase or as pending."""
+
+    name: ClassVar[str]
+    follows: ClassVar[bool] = True
+    """Whether its pending work follows from an action, and so belongs to that action's odds."""
+
+    def process(self, t: Table[U, R]) -> Procedure | None:
+        raise NotImplementedError
+
+
+class Ruleset(ABC, Generic[U, R]):
+    name: str
+    unit: type[U]
+    systems: tuple[System[U, R], ...]
+    events: tuple[type[Event], ...]
+    links: tuple[str, ...]
+    """The fields that point at another combatant."""
+    gauges: tuple[str, ...]
+    """The numbers that reports show for each combatant."""
+    derived: tuple[str, ...]
+    """The fields that are worked out anew when the rules change."""
+    chores: Mapping[str, Callable[[Table[U, R]], None]]
+    """What `odds` can run by name, apart from actions."""
+
+    @abstractmethod
+    def verdict(self, t: Table[U, R]) -> Outcome | None:
+        """How the battle has ended, if it has."""
+
+    @abstractmethod
+    def conclude(self, t: Table[U, R], outcome: Outcome) -> Outcome:
+        """Do what comes after the fight, and count the casualties."""
+
+    @abstractmethod
+    def stage(self, t: Table[U, R], unit: U, action: str) -> Procedure:
+        """One action as on a new turn, ending no duration. Raises IllegalAction if it is refused."""
+
+    @cached_property
+    def components(self) -> dict[str, type[Component]]:
+        return {field.name: field.type for field in structs.fields(self.unit)[FIRST_COMPONENT:]}
+
+    @cached_property
+    def homes(self) -> dict[str, str]:
+        """The component that holds each field."""
+        return {field: home for home, kind in self.components.items() for field in kind.__struct_fields__}
+
+    @cached_property
+    def by_name(self) -> dict[str, System[U, R]]:
+        return {system.name: system for system in self.systems}
+
+    def first_pending(self, pending: tuple[str, ...]) -> System[U, R]:
+        return max((self.by_name[name] for name in pending), key=lambda system: system.priority)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    id: str
+    side: str
+    name: str
+    fields: dict[str, Any]
+    """Its components' values, where they are not the defaults."""
+    sheet: Any
+    hooks: Hooks
+
+
+@dataclass(frozen=True, eq=False)
+class Setup(Generic[U, R]):
+    ruleset: Ruleset[U, R]
+    rules: R
+    grid: Grid
+    entrants: tuple[Entrant, ...]
+    max_rounds: int
+    objectives: tuple[Any, ...] = ()
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(entrant.side for entrant in self.entrants))
+
+    @cached_property
+    def opening(self) -> Table[U, R]:
+        """Everyone spawned and no die rolled. Every battle of this set-up starts as a copy of it."""
+        defaults: dict[str, Any] = {}
+        for kind in self.ruleset.components.values():
+            defaults.update(structs.asdict(kind()))
+        board = empty_board()
+        events = []
+        for entrant in self.entrants:
+            fields = plain({"name": entrant.name, "side": entrant.side, **defaults, **entrant.fields})
+            events.append(Spawned(entrant.id, changes=(Spawn(entrant.id, fields),)))
+            fold(board, events[-1].changes)
+        table = Table(self, board, KeyedDice(0))
+        for event in events:
+            table.record(event)
+        table.store.close()
+        return table

@@ -1,0 +1,217 @@
+"""The loop that runs procedures, pauses at their decisions, and forks."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import structs
+
+from .board import Board, changes_between, fold
+from .changes import BATTLE, Set
+from .decisions import DECLINE, Decision, Procedure, legal
+from .errors import IllegalAction
+from .events import NOBODY, Chose, Defaulted, Ended, Event, Input, Outcome, Reseeded, Rewound, throws
+from .ruleset import Setup
+from .scripted import RecordedDice
+from .streams import DiceSource, KeyedDice, Rng
+from .table import Table
+
+AnyTable = Table[Any, Any]
+
+_OVER = (Set(BATTLE, "over", True),)
+
+
+def answer(t: AnyTable, decision: Decision, action: str, note: str = "") -> None:
+    """Log a legal choice."""
+    prompt, unit, n = decision.prompt, decision.unit, t.count
+    decision.table = None
+    audience = unit.side if prompt.secret else None
+    t.recent.append(
+        Chose(
+            unit.id, prompt.topic, action, note,
+            n=n, rule=prompt.rule, cause=t.cause, audience=audience, changes=prompt.changes,
+        )
+    )  # fmt: skip
+    t.count = n + 1
+    if action != DECLINE or t.cause is None:
+        t.cause = t.deed = n
+    if prompt.changes:
+        t.apply(prompt.changes)
+
+
+def next_decision(t: AnyTable, procedure: Procedure, action: str | None) -> Decision | None:
+    """Run a procedure up to its next real decision, or to its end."""
+    try:
+        while True:
+            decision = procedure.send(action)  # type: ignore[arg-type]
+            action = decision.forced(t)
+            if action is None:
+                return decision
+            prompt = decision.prompt
+            if prompt.changes:
+                t.emit(
+                    Defaulted(
+                        decision.unit.id, prompt.topic, action, rule=prompt.rule, changes=prompt.changes
+                    )
+                )
+    except StopIteration:
+        return None
+
+
+class Runner:
+    """One battle in progress."""
+
+    def __init__(self, table: AnyTable, seed: int) -> None:
+        self.table = table
+        self.seed = seed
+        self.decision: Decision | None = None
+        self.outcome: Outcome | None = None
+        self.serial = 0
+        """The id of the pending decision."""
+        self.choices: dict[str, int] = {}
+        """How many decisions each combatant has made."""
+        self._procedure: Procedure | None = None
+
+    @classmethod
+    def start(cls, setup: Setup[Any, Any], seed: int, dice: DiceSource | None = None) -> "Runner":
+        opening = setup.opening
+        table = Table(setup, opening, dice or KeyedDice(seed))
+        table.share_log(opening, opening.count)
+        runner = cls(table, seed)
+        runner.advance()
+        return runner
+
+    def advance(self, action: str | None = None) -> None:
+        """Run to the next decision, or to the end."""
+        t = self.table
+        clock, ruleset = t.clock, t.setup.ruleset
+        procedure = self._procedure
+        self.decision = None
+        while True:
+            if procedure is not None:
+                decision = next_decision(t, procedure, action)
+                if decision is not None:
+                    decision.id = self.serial
+                    self.decision, self._procedure = decision, procedure
+                    return
+                if t.count == t.boundary:
+                    raise RuntimeError(f"the {clock.phase} system did nothing, and would run for ever")
+            t.journal.clear()
+            t.boundary = t.count
+            t.cause = t.deed = action = None
+            if t.stirred and self._ends():
+                self._procedure = None
+                return
+            system = ruleset.first_pending(clock.pending) if clock.pending else ruleset.by_name[clock.phase]
+            procedure = system.process(t)
+
+    def _ends(self) -> bool:
+        t = self.table
+        t.stirred = False
+        verdict = t.setup.ruleset.verdict(t)
+        if verdict is None:
+            return False
+        self.outcome = t.setup.ruleset.conclude(t, verdict)
+        t.emit(Ended(self.outcome, changes=_OVER))
+        t.journal.clear()
+        t.boundary = t.count
+        return True
+
+    def choose(self, action: str, note: str = "") -> None:
+        decision = self.decision
+        if decision is None:
+            raise IllegalAction(f"nobody can {action!r}: the battle is over")
+        if type(action) is not str or decision.refusal(action) is not None:
+            action = legal(decision.unit, action, decision.refusal)
+        who = decision.unit.id
+        self.choices[who] = self.choices.get(who, 0) + 1
+        self.serial += 1
+        answer(self.table, decision, action, note)
+        self.advance(action)
+
+    def tail(self) -> list[Event]:
+        """The events of the procedure that is paused."""
+        return self.table.since(self.table.boundary)
+
+    def fork(self, seed: int | None = None, as_side: str | None = None) -> "Runner":
+        """A copy that goes on alone. A generator cannot be copied, so the paused one is run again."""
+        source = self.table
+        table = Table(source.setup, source, source.dice.copy())
+        table.undo(source.journal)
+        table.share_log(source, source.boundary)
+        twin = Runner(table, self.seed)
+        twin.outcome = self.outcome
+        if self.decision is None:
+            return twin
+        table.stirred = False
+        guess = None
+        if as_side is not None:
+            rng = Rng(f"hidden\0{seed}")
+
+            def guess(event: Chose, decision: Decision) -> str | None:
+                return None if event.audience in (None, as_side) else rng.choice(decision.options)
+
+        twin.follow(self.tail(), guess)
+        twin.resume_counts(self.serial, self.choices.copy())
+        if seed is not None:
+            twin.reseed(seed)
+        return twin
+
+    def follow(self, tail: list[Event], guess: Callable[[Chose, Decision], str | None] | None = None) -> None:
+        """From a boundary, do again what these events record. The dice must already stand after them."""
+        t = self.table
+        live = t.dice
+        if tail:
+            t.dice = RecordedDice(throws(tail), live)
+        self.advance()
+        for event in tail:
+            if isinstance(event, Chose):
+                guessed = guess(event, self.decision) if guess and self.decision else None
+                self.choose(guessed or event.action, "" if guessed else event.note)
+            elif isinstance(event, Reseeded):
+                t.record(Reseeded(event.seed, audience=NOBODY))
+        t.dice = live
+
+    def resume_counts(self, serial: int, choices: dict[str, int]) -> None:
+        self.serial, self.choices = serial, choices
+        if self.decision is not None:
+            self.decision.id = serial
+
+    def reseed(self, seed: int) -> None:
+        """Fresh dice from here on."""
+        t = self.table
+        self.seed = seed
+        t.dice = KeyedDice(seed, t.dice.positions if isinstance(t.dice, KeyedDice) else None)
+        t.record(Reseeded(seed, audience=NOBODY))
+
+    def rewind(self) -> None:
+        """Take back the paused procedure. Its dice will fall the same way again."""
+        t = self.table
+        before = t.board()
+        t.dice.put_back(list(throws(self.tail())))
+        t.undo(t.journal)
+        changes = changes_between(before, t.board(), t.setup.ruleset.links)
+        self._start_afresh(t.setup, t.board(), Rewound(t.boundary, changes=changes))
+
+    def amend(self, event: Input, setup: Setup[Any, Any] | None = None) -> None:
+        """Log a change of rules or a referee's edit. The paused procedure is taken back first."""
+        if self.decision is None:
+            raise IllegalAction("the battle is over")
+        if any(not isinstance(each, Reseeded) for each in self.tail()):
+            self.rewind()
+        board = self.table.board()
+        fold(board, event.changes)
+        self._start_afresh(setup or self.table.setup, board, structs.replace(event))
+
+    def _start_afresh(self, setup: Setup[Any, Any], board: Board, event: Input) -> None:
+        old = self.table
+        self.table = Table(setup, board, old.dice)
+        self.table.share_log(old, old.count)
+        self.table.record(event)
+        self.table.boundary = self.table.count
+        old.store.close()
+        self.serial += 1
+        self._procedure = None
+
+    def close(self) -> None:
+        self.decision = self._procedure = None
+        self.table.store.close()

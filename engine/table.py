@@ -1,0 +1,166 @@
+"""What a procedure has in front of it: the world to read, dice to roll and a log to emit to."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from msgspec.structs import force_setattr
+
+from .board import Board
+from .components import Unit
+from .dice import Dice
+from .events import LOT, Event, LotsDrawn, Rolled, Terms, add_up
+from .history import Past, flatten
+from .streams import DiceSource
+from .world import R, U, World
+
+if TYPE_CHECKING:
+    from .ruleset import Setup
+
+B = TypeVar("B", bound=Hashable)
+
+Grade = Callable[[int, int, int], B]
+"""From the dice alone, the total and the target, to the band that the rule goes on."""
+
+LOT_SIDES = 1 << 16
+UNBOUNDED = 1 << 62
+
+
+class Entry(NamedTuple):
+    """One roller's part in `Table.highest`."""
+
+    unit: Unit
+    terms: Terms
+    means: str = ""
+
+
+def meets(natural: int, total: int, target: int) -> str:
+    return "success" if total >= target else "failure"
+
+
+class Table(World[U, R]):
+    """A rule learns only a roll's band, never its faces. That is what lets `odds` walk every outcome."""
+
+    def __init__(self, setup: "Setup[U, R]", source: World[U, R] | Board, dice: DiceSource) -> None:
+        super().__init__(setup, source)
+        self.dice = dice
+        self.past: Past | None = None
+        self.recent: list[Event] = []
+        self.count = 0
+        self.boundary = 0
+        """How many events there were when no procedure was last alive."""
+        self.cause: int | None = None
+        self.deed: int | None = None
+        """The choice that the coming rolls are made for."""
+        self.depth = 0
+        """How many triggers are running inside each other."""
+
+    def events(self) -> list[Event]:
+        return flatten(self.past, self.recent)
+
+    def since(self, n: int) -> list[Event]:
+        """The events from `n` on."""
+        start = len(self.recent) - (self.count - n)
+        return self.recent[start:] if start >= 0 else self.events()[n:]
+
+    def share_log(self, other: "Table[U, R]", length: int) -> None:
+        """Start from the first events of another table's log, without copying them."""
+        own = len(other.recent) - (other.count - length)
+        self.past = Past(other.past, other.recent, own) if own else other.past
+        self.count = self.boundary = length
+
+    def record(self, event: Event) -> None:
+        """Log an input, whose changes the world already shows."""
+        force_setattr(event, "n", self.count)
+        self.count += 1
+        self.recent.append(event)
+
+    def emit(self, event: Event) -> None:
+        n = self.count
+        self.count = n + 1
+        force_setattr(event, "n", n)
+        if self.cause is None:
+            self.cause = self.deed = n
+        else:
+            force_setattr(event, "cause", self.cause)
+        self.recent.append(event)
+        if event.changes:
+            self.apply(event.changes)
+
+    def _log(self, event: Rolled) -> None:
+        self.count = (n := self.count) + 1
+        if self.deed is None:
+            self.deed = n
+        self.cause = n
+        self.recent.append(event)
+
+    def roll(
+        self,
+        unit: Unit,
+        purpose: str,
+        dice: Dice,
+        terms: Terms,
+        against: Terms,
+        grade: Grade[B],
+        rule: str,
+        target: str = "",
+        means: str = "",
+    ) -> B:
+        """Roll against a target, and return the band. The log gets the band as text."""
+        faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
+        natural = dice.read(faces)
+        total = natural + add_up(terms)
+        band = grade(natural, total, add_up(against))
+        self._log(
+            Rolled(
+                unit.id, purpose, dice.text, faces, total, terms, against, str(band), target, means,
+                n=self.count, rule=rule, cause=self.deed,
+            )
+        )  # fmt: skip
+        return band
+
+    def amount(
+        self,
+        unit: Unit,
+        purpose: str,
+        dice: Dice,
+        terms: Terms,
+        rule: str,
+        low: int = -UNBOUNDED,
+        high: int = UNBOUNDED,
+        target: str = "",
+        means: str = "",
+    ) -> int:
+        """Roll for a number. The rule treats all totals beyond `low` or `high` alike, and gets those."""
+        faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
+        total = dice.read(faces) + add_up(terms)
+        self._log(
+            Rolled(
+                unit.id, purpose, dice.text, faces, total, terms, (), "", target, means,
+                n=self.count, rule=rule, cause=self.deed,
+            )
+        )  # fmt: skip
+        return low if total < low else high if total > high else total
+
+    def highest(
+        self, entries: Sequence[Entry], purpose: str, dice: Dice, rule: str, target: str
+    ) -> tuple[int, int]:
+        """All roll. Returns the place of the first with the highest total, and that total."""
+        totals = [
+            self.amount(entry.unit, purpose, dice, entry.terms, rule, target=target, means=entry.means)
+            for entry in entries
+        ]
+        return totals.index(max(totals)), max(totals)
+
+    def draw_lots(self, units: Sequence[Unit], rule: str) -> dict[str, int]:
+        """A different number for each, fair to all whatever their order."""
+        throw = self.dice.throw
+        lots = {unit.id: throw(unit.id, LOT, 1, LOT_SIDES)[0] for unit in units}
+        self.emit(LotsDrawn(tuple(lots.items()), rule=rule))
+        if len(set(lots.values())) == len(lots):
+            return lots
+        # Hundreds of lots would seldom all differ, so those that match draw again to settle it.
+        drawn = list(lots.values())
+        level = [unit for unit in units if drawn.count(lots[unit.id]) > 1]
+        again = self.draw_lots(level, rule)
+        ranked = sorted(lots, key=lambda who: (lots[who], again.get(who, 0)))
+        return {who: rank for rank, who in enumerate(ranked)}

@@ -1,0 +1,123 @@
+"""A table that takes every outcome of the dice in turn, in place of rolling them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any, TypeVar
+
+from .components import Unit
+from .dice import Dice, ways
+from .events import Terms, add_up
+from .scripted import RecordedDice
+from .table import UNBOUNDED, B, Entry, Grade, Table
+
+K = TypeVar("K", bound=Hashable)
+
+
+def _merged(outcomes: Iterable[tuple[K, int]]) -> list[tuple[K, int]]:
+    weights: dict[K, int] = {}
+    for band, weight in outcomes:
+        if weight:
+            weights[band] = weights.get(band, 0) + weight
+    return list(weights.items())
+
+
+class Tree(Table[Any, Any]):
+    """Each run of a procedure takes one path. `next_path` then steps on, like an odometer."""
+
+    def plant(self) -> None:
+        self._forks: list[list[tuple[Any, int]]] = []
+        self._taken: list[int] = []
+        self._throws = 1
+        self._level = 0
+
+    def chance(self) -> Fraction:
+        """Of the path just run."""
+        return Fraction(
+            prod(fork[taken][1] for fork, taken in zip(self._forks, self._taken, strict=True)), self._throws
+        )
+
+    def next_path(self) -> bool:
+        self._level, self._throws = 0, 1
+        while self._forks and self._taken[-1] + 1 == len(self._forks[-1]):
+            self._forks.pop()
+            self._taken.pop()
+        if self._forks:
+            self._taken[-1] += 1
+        return bool(self._forks)
+
+    def _recorded(self) -> bool:
+        """Whether this roll was made before the decision whose odds are wanted."""
+        return isinstance(self.dice, RecordedDice) and bool(self.dice.left)
+
+    def _branch(self, outcomes: Iterable[tuple[K, int]], throws: int) -> K:
+        if self._level == len(self._forks):
+            self._forks.append(_merged(outcomes))
+            self._taken.append(0)
+        band: K = self._forks[self._level][self._taken[self._level]][0]
+        self._level += 1
+        self._throws *= throws
+        return band
+
+    def roll(
+        self,
+        unit: Unit,
+        purpose: str,
+        dice: Dice,
+        terms: Terms,
+        against: Terms,
+        grade: Grade[B],
+        rule: str,
+        target: str = "",
+        means: str = "",
+    ) -> B:
+        if self._recorded():
+            return super().roll(unit, purpose, dice, terms, against, grade, rule)
+        bonus, needed = add_up(terms), add_up(against)
+        outcomes = ((grade(natural, natural + bonus, needed), weight) for natural, weight in ways(dice))
+        return self._branch(outcomes, dice.sides**dice.count)
+
+    def amount(
+        self,
+        unit: Unit,
+        purpose: str,
+        dice: Dice,
+        terms: Terms,
+        rule: str,
+        low: int = -UNBOUNDED,
+        high: int = UNBOUNDED,
+        target: str = "",
+        means: str = "",
+    ) -> int:
+        return self.roll(
+            unit, purpose, dice, terms, (), lambda _, total, __: max(low, min(total, high)), rule
+        )
+
+    def highest(
+        self, entries: Sequence[Entry], purpose: str, dice: Dice, rule: str, target: str
+    ) -> tuple[int, int]:
+        if self._recorded():
+            return super().highest(entries, purpose, dice, rule, target)
+        bonuses = [add_up(entry.terms) for entry in entries]
+
+        def beaten(place: int, total: int) -> int:
+            """The throws in which those before this place are lower, and those after it no higher."""
+            return prod(
+                sum(weight for natural, weight in ways(dice) if natural + bonus < total + (other > place))
+                for other, bonus in enumerate(bonuses)
+                if other != place
+            )
+
+        outcomes = (
+            ((place, natural + bonus), weight * beaten(place, natural + bonus))
+            for place, bonus in enumerate(bonuses)
+            for natural, weight in ways(dice)
+        )
+        return self._branch(outcomes, dice.sides ** (dice.count * len(entries)))
+
+    def draw_lots(self, units: Sequence[Unit], rule: str) -> dict[str, int]:
+        left = [unit.id for unit in units]
+        return {
+            left.pop(self._branch(((i, 1) for i in range(len(left))), len(left))): lot
+            for lot in range(len(left))
+        }
