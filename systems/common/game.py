@@ -1,0 +1,89 @@
+"""A ruleset as scenarios and narration see it, with the endings that both games share."""
+
+import tomllib
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+from msgspec import structs
+
+from affray.engine.events import Outcome
+from affray.engine.ruleset import Entrant, Ruleset
+from affray.engine.table import Table
+from affray.engine.world import R, U
+
+from .narration import Phrases
+from .objectives import met
+from .schema import Block, Fault
+
+S = TypeVar("S", bound=Block)
+
+
+class Game(Ruleset[U, R], Generic[U, R, S]):
+    rules: type[R]
+    block: type[S]
+    setting: tuple[str, ...]
+    """Rules that describe the place, and so may also stand at the top of a scenario."""
+    phrases: Phrases
+    attack_purposes: tuple[str, ...]
+    """The rolls that reports count as attack rolls."""
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return tomllib.loads(files(f"affray.systems.{self.name}").joinpath("rules.toml").read_text("utf-8"))
+
+    @abstractmethod
+    def check_rules(self, rules: R, sides: Sequence[str], fault: Fault) -> None:
+        """What the types of the rules cannot say."""
+
+    @abstractmethod
+    def enlist(self, block: S, rules: R, fault: Fault) -> Entrant | None:
+        """Work out a combatant from its stat block, or report why not."""
+
+    @abstractmethod
+    def hold_fault(self, block: S, held: S | None, holders: Sequence[S], fault: Fault) -> None:
+        """Check a combatant against the one it starts out holding, and those who hold it."""
+
+    def inherit(self, base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+        """The fields that a stat block keeps of its base."""
+        return base
+
+    @abstractmethod
+    def summary(self, entrant: Entrant) -> dict[str, int | str]:
+        """The derived ratings that `check` shows."""
+
+    @abstractmethod
+    def fate(self, t: Table[U, R], unit: U) -> str | None:
+        """The word under which a combatant counts among the casualties, if it does."""
+
+    def beaten(self, unit: U) -> bool:
+        return unit.status.out
+
+    def verdict(self, t: Table[U, R]) -> Outcome | None:
+        sides: dict[str, None] = {}
+        for unit in t.roster:
+            if unit.side not in sides and not self.beaten(unit):
+                sides[unit.side] = None
+        if len(sides) < 2:
+            won = dict.fromkeys(sides, "last-side")
+        else:
+            won = {side: how for side, how in met(t).items() if side in sides} if t.setup.objectives else {}
+            if not won:
+                late = t.clock.completed >= t.setup.max_rounds
+                return Outcome(None, "timeout", t.clock.round, "max-rounds") if late else None
+        if len(won) == 1:
+            [(side, how)] = won.items()
+            return Outcome(side, "victory", t.clock.round, how)
+        return Outcome(None, "draw", t.clock.round, "objectives" if won else "no-side")
+
+    def conclude(self, t: Table[U, R], outcome: Outcome) -> Outcome:
+        fates: dict[str, Counter[str]] = {side: Counter() for side in t.setup.sides}
+        for unit in t.roster:
+            if fate := self.fate(t, unit):
+                fates[unit.side][fate] += 1
+        return structs.replace(
+            outcome, casualties={side: dict(sorted(fates[side].items())) for side in fates}
+        )

@@ -1,0 +1,52 @@
+"""The kinds of value that scenarios are made of."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from affray.engine.errors import suggest
+
+AGENTS = ("tactician", "brawler", "random")
+"""The agents that a file may name. Any other would let a file run code."""
+
+Path = tuple[str | int, ...]
+Fault = Callable[[Path, str], None]
+"""Reports what is wrong with a key, and carries on."""
+
+Name = Annotated[str, Meta(extra={"reads": "name"})]
+"""One of the rulebook's words. `Grand Master` and `grand_master` both read as `grand-master`."""
+
+Label = Annotated[str, Meta(min_length=1, max_length=200, extra={"reads": "label"})]
+"""The user's own text, on one line."""
+
+DiceText = Annotated[str, Meta(extra={"reads": "dice"})]
+Number = Annotated[int, Meta(ge=-1000, le=1000)]
+Count = Annotated[int, Meta(ge=0, le=1000)]
+Positive = Annotated[int, Meta(ge=1, le=1000)]
+Feet = Annotated[int, Meta(ge=0, le=5000)]
+Square = tuple[Count, Count]
+
+
+class Strict(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The base of everything in a scenario, since msgspec's strictness does not reach nested types."""
+
+
+class Block(Strict, frozen=True, kw_only=True):
+    """What every combatant has. A ruleset's stat block adds the rest."""
+
+    id: Label
+    side: Label
+    name: Label | None = None
+    at: Square | None = None
+    agent: Name = "tactician"
+    conditions: tuple[Name, ...] = ()
+    holds: Label | None = None
+
+
+def known(fault: Fault, path: Path, kind: str, word: str, among: Iterable[str]) -> bool:
+    """Whether the word is among those of its kind; a fault if not."""
+    names = list(among)
+    if word not in names:
+        fault(path, f"there is no {kind} {word!r}; {suggest(word, names)}")
+    return word in names

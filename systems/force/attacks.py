@@ -1,0 +1,132 @@
+"""Melee attacks and shots, one at a time (F5.1 to F5.4)."""
+
+from collections.abc import Iterable
+
+from affray.engine.changes import Set
+from affray.engine.decisions import Decision, Menu, Procedure, Prompt
+from affray.engine.events import Terms
+from affray.engine.geometry import feet
+from affray.engine.grid import COVER
+
+from ..common.events import Noted
+from ..common.rounds import queue, unqueue
+from ..common.verbs import Targeted, out_of_range
+from . import harm, hooks
+from .arms import first_arm, melee_arm, missile_arm
+from .components import Arm, Field, Fighter
+from .hooks import Hit
+from .posture import FREE, HELD, HOLDING, Act, Close, able, aloft, out_of_reach, partners, threatens
+from .rolls import MISS, attack_roll, attack_terms
+from .rules import Rules
+
+MELEE, MISSILE = "melee", "missile"
+
+_NEXT_ATTACK = Prompt("action", "next-attack", "F5.3")
+
+
+def no_attack(t: Field, unit: Fighter, target: Fighter) -> str | None:
+    """Why the unit cannot make a melee attack on this enemy."""
+    if (unit.grapple.holds or unit.grapple.held_by) and not partners(unit, target):
+        return "inside a hold it may attack only the other end"
+    return out_of_reach(t, unit, target)
+
+
+def strike(
+    t: Field, attacker: Fighter, target: Fighter, arm: Arm, extra: Terms = (), rule: str = "F5.1"
+) -> Procedure | None:
+    """One melee attack."""
+    terms = attack_terms(t, attacker, target, arm.to_hit + extra)
+    if attack_roll(t, attacker, target, "attack", terms, rule, arm.name) == MISS:
+        return None
+    return land(t, Hit(attacker, target, arm))
+
+
+def land(t: Field, hit: Hit) -> Procedure:
+    attacker, target, arm = hit
+    av = 0 if arm.energy else target.ratings.av
+    harm.roll_damage(t, attacker, target, arm.dice, arm.damage, av, arm.name, "F5.2")
+    if not target.health.hp:
+        yield from hooks.KILLED.fire(t, attacker, hit)
+        return
+    yield from hooks.WAS_HIT.fire(t, target, hit)
+    yield from hooks.HIT.fire(t, attacker, hit)
+
+
+def count_blows(t: Field, unit: Fighter, system: str, made: int, most: int) -> None:
+    """Note how many of the action's attacks are used. While any remain, that system has work."""
+    more = made < most
+    changes = (Set(unit.id, "blow", made if more else 0), (queue if more else unqueue)(t, system))
+    t.emit(Noted(unit.id, "attacks", rule="F5.3", changes=changes))
+
+
+def blows_remain(t: Field, unit: Fighter) -> bool:
+    return MELEE in t.clock.pending and melee_arm(unit, unit.turn.blow) is not None
+
+
+class Attack(Close):
+    word = "attack"
+    postures = (FREE, HOLDING, HELD)
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        return (
+            "its off hand cannot strike" if unit.turn.blow and not melee_arm(unit, unit.turn.blow) else None
+        )
+
+    def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
+        return no_attack(t, unit, target)
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure | None:
+        blow, most = unit.turn.blow, len(unit.sheet.blows)
+        arm = melee_arm(unit, blow) or first_arm(unit)
+        if most > 1:
+            count_blows(t, unit, MELEE, blow + 1, most)
+        return strike(t, unit, target, arm)
+
+
+def shot_terms(t: Field, unit: Fighter, target: Fighter, arm: Arm) -> Terms:
+    assert arm.range is not None
+    distance = feet(unit.body, target.body)
+    bonus = t.rules.attacks.range_bonus[sum(distance > limit for limit in arm.range[:2])]
+    terms = arm.to_hit + ((("range", bonus),) if bonus else ())
+    if t.grid.wholly_on(target.square, target.body.span, COVER) and not aloft(t, target):
+        terms += (("cover", t.rules.grid.cover),)
+    return attack_terms(t, unit, target, terms, shot=True)
+
+
+class Shoot(Act, Targeted[Fighter, Rules]):
+    word = "shoot"
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        if missile_arm(unit) is None:
+            return "it has no missile weapon"
+        near = [foe for foe in t.foes_beside(unit) if able(foe) and threatens(t, foe, unit)]
+        return f"{near[0].id} is adjacent" if near else None
+
+    def targets(self, t: Field, unit: Fighter) -> Iterable[Fighter]:
+        return t.foes(unit)
+
+    def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
+        arm = missile_arm(unit)
+        return out_of_range(t, unit, target, arm.range[2] if arm and arm.range else 0)
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> None:
+        arm = missile_arm(unit)
+        assert arm is not None
+        if unit.sheet.shots > 1:
+            count_blows(t, unit, MISSILE, unit.turn.blow + 1, unit.sheet.shots)
+        if attack_roll(t, unit, target, "shot", shot_terms(t, unit, target, arm), "F5.1", arm.name) != MISS:
+            harm.roll_damage(
+                t, unit, target, arm.dice, arm.damage, target.ratings.av_missile, arm.name, "F5.2"
+            )
+
+
+_MENUS = {MELEE: Menu([Attack()]), MISSILE: Menu([Shoot()])}
+
+
+def next_attack(t: Field, system: str) -> Procedure:
+    """Another of the action's attacks, at a target of its own. Passing gives up the rest."""
+    unit, menu = t.units[t.clock.turn], _MENUS[system]
+    action = menu.last if unit.status.out else (yield Decision(_NEXT_ATTACK, unit, menu))
+    if action == menu.last:
+        count_blows(t, unit, system, 0, 0)
+    yield from menu.perform(t, unit, action)

@@ -1,0 +1,48 @@
+"""Chain attacks (F10.2). A trait earns one by giving this system work."""
+
+from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
+
+from ..common.events import Noted
+from ..common.rounds import queue, unqueue
+from . import harm, marks
+from .arms import first_arm
+from .attacks import blows_remain, no_attack, strike
+from .components import Field, Fighter, Mark
+from .posture import able
+from .rolls import winded
+
+CHAIN = "chain"
+
+_CHAIN = Prompt("pick", "chain", "F10.2")
+
+
+def earn(t: Field, unit: Fighter) -> None:
+    t.emit(Noted(unit.id, "chain earned", rule="F10.2", changes=(queue(t, CHAIN),)))
+
+
+def price(t: Field, unit: Fighter) -> int:
+    if blows_remain(t, unit):
+        return 0
+    paid = marks.tally(unit, "chains paid")
+    return t.rules.breath.chain * (paid + 1 if t.rules.chain_cost == "rising" else 1)
+
+
+def chain_attack(t: Field) -> Procedure:
+    unit = t.units[t.clock.turn]
+    t.emit(Noted(unit.id, "chain", rule="F10.2", changes=(unqueue(t, CHAIN),)))
+    cost, made = price(t, unit), marks.tally(unit, "chains")
+    if not able(unit) or made >= unit.ratings.level or unit.breath.cb < max(1, cost):
+        return
+    targets = {f"attack {foe.id}": foe for foe in t.foes_beside(unit) if no_attack(t, unit, foe) is None}
+    action = yield Decision(_CHAIN, unit, (*targets, DECLINE))
+    if action == DECLINE:
+        return
+    marks.put(t, unit, Mark("chains", marks.TURN, amount=made + 1), "F10.2")
+    if cost:
+        marks.put(
+            t, unit, Mark("chains paid", marks.TURN, amount=marks.tally(unit, "chains paid") + 1), "F10.2"
+        )
+        harm.change_breath(t, unit, -cost, "F10.2")
+    # The attack just paid for is spared Winded's penalty.
+    spared = tuple(("last breath", -value) for _, value in winded(t, unit))
+    yield from strike(t, unit, targets[action], first_arm(unit), spared, "F10.2") or ()

@@ -1,0 +1,142 @@
+"""The state of a `force` combatant. `Body` and `Conditions` are the kernel's."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from affray.engine.components import Component, Unit
+from affray.engine.decisions import Menu
+from affray.engine.dice import Dice
+from affray.engine.events import Terms
+from affray.engine.table import Table
+
+from .rules import Rules
+from .statblock import StatBlock
+
+
+class Size(Component):
+    size: str = "medium"
+    rank: int = 2
+
+
+class Ratings(Component):
+    level: int = 1
+    hr: int = 0
+    hr_missile: int = 0
+    fr: int = 0
+    ac: int = 0
+    armor_ac: int = 0
+    fd: int = 0
+    resist: int = 0
+    insight: int = 0
+    av: int = 0
+    av_missile: int = 0
+    speed: int = 0
+    fly: int = 0
+
+
+class Health(Component):
+    hp: int = 1
+    max_hp: int = 1
+
+
+class CombatBreath(Component):
+    cb: int = 1
+    max_cb: int = 1
+
+
+class Grapple(Component):
+    """A hold's state lives with its holder."""
+
+    holds: str | None = None
+    grip: str = "grappled"
+    escape: int = 0
+    """What this hold adds to the Escape of the held."""
+    lifting: bool = False
+    held_by: tuple[str, ...] = ()
+    inside: str | None = None
+
+
+class Mark(NamedTuple):
+    """A passing bonus, penalty or tally. Marks of one name do not stack."""
+
+    name: str
+    until: str
+    stat: str = ""
+    amount: int = 0
+    other: str = ""
+    """Whom it concerns, apart from its bearer."""
+    owner: str = ""
+    """Whose turns time it, if not its bearer's."""
+
+
+class Marks(Component):
+    marks: tuple[Mark, ...] = ()
+    marked: tuple[str, ...] = ()
+    """Others who bear a mark that this one's turns time."""
+
+
+class Kit(Component):
+    lost: tuple[tuple[str, str], ...] = ()
+    """Each hand whose weapon is gone, with whom it is stuck in, or nobody if it lies on the ground."""
+    spent: tuple[str, ...] = ()
+    """Each use made of a spell."""
+
+
+class Turn(Component):
+    casting: str = ""
+    aim: str = ""
+    """The spell and target that the Magic phase has yet to resolve."""
+    blow: int = 0
+    """How many of the action's attacks have been made."""
+    swooped: bool = False
+    idle: int = 0
+    """Turns aloft without an attack."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """A weapon in one hand, or one natural attack, with its bonuses worked out."""
+
+    name: str
+    hand: str
+    """`weapon`, `off_hand` or `sidearm`; empty for what cannot be dropped."""
+    dice: Dice
+    to_hit: Terms
+    damage: Terms
+    kind: str = "none"
+    light: bool = False
+    close: bool = False
+    """Whether it can be used inside a hold."""
+    range: tuple[int, int, int] | None = None
+    grab: bool = False
+    energy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    block: StatBlock
+    blows: tuple[Arm, ...]
+    """The attacks of one action, in order, when nothing has been lost."""
+    shots: int
+    carried: tuple[Arm, ...]
+    unarmed: Arm
+    moves: Menu[Any, Rules]
+    actions: Menu[Any, Rules]
+    intentions: tuple[str, ...]
+    initiative: Terms
+    starting_grip: str
+
+
+class Fighter(Unit, eq=False):
+    sheet: Sheet
+    size: Size
+    ratings: Ratings
+    health: Health
+    breath: CombatBreath
+    grapple: Grapple
+    marks: Marks
+    kit: Kit
+    turn: Turn
+
+
+Field = Table[Fighter, Rules]

@@ -1,0 +1,145 @@
+"""From a stat block to a combatant: its ratings (section 2), weapons and menus."""
+
+from typing import Any
+
+from affray.engine.decisions import Menu
+from affray.engine.dice import dice
+from affray.engine.events import Terms
+from affray.engine.hooks import Hooks, index_hooks
+from affray.engine.ruleset import Entrant
+
+from . import hooks, movement
+from .attacks import Attack, Shoot
+from .components import Arm, Fighter, Sheet
+from .posture import HELD, HELPLESS, RESTRAINED, STANCE
+from .rules import RANKS, Rules
+from .shove import DefensiveShove, PushOut, Shove, Takedown
+from .spells import CastSpell
+from .stance import CatchBreath, stance_mark
+from .statblock import StatBlock
+from .traits import traits_of
+from .traits.adhesive import FreeWeapon
+from .traits.swallow import CutFree
+from .wrestling import Escape, Grind, Trip, Wrestle
+
+OUT = ("dead", "fallen", "unconscious")
+
+_MANEUVERS = (Takedown(), Shove(), Wrestle(), Trip(), Grind(), PushOut(), Escape(), DefensiveShove())
+_LAST_RESORTS = (CutFree(), FreeWeapon(), CatchBreath())
+
+
+def _stated(value: int | None, formula: int) -> int:
+    return formula if value is None else value
+
+
+def ratings(block: StatBlock, rules: Rules) -> dict[str, int]:
+    bases, size, armor = rules.ratings, rules.sizes[block.size], rules.armor[block.armor]
+    fr = _stated(block.fr, block.fr_slots + block.str + block.magic)
+    fd = bases.fd + block.toughness + size.fd + armor.fd + block.shield * bases.shield_fd + block.fd_bonus
+    resist = size.resist + block.level // bases.levels_per_resist + block.str
+    return {
+        "level": block.level,
+        "hr": _stated(block.hr, block.hr_slots + block.str + block.magic),
+        "hr_missile": _stated(block.hr, block.hr_slots + block.dex + block.magic),
+        "fr": fr,
+        "ac": _stated(block.ac, bases.ac + block.shield * bases.shield_ac + block.dex + block.magic_ac),
+        "armor_ac": block.armor_ac,
+        "fd": _stated(block.fd, fd),
+        "resist": _stated(block.resist, resist + fr * (rules.resist_formula == "printed")),
+        "insight": _stated(block.insight, bases.insight + block.wis + block.level),
+        "av": _stated(block.av, armor.av),
+        "av_missile": _stated(block.av_missile, _stated(block.av, _stated(armor.av_missile, armor.av))),
+        "speed": block.speed,
+        "fly": block.fly,
+    }
+
+
+def _terms(*terms: tuple[str, int]) -> Terms:
+    return tuple(term for term in terms if term[1])
+
+
+def _arm(block: StatBlock, rules: Rules, name: str, hand: str) -> Arm:
+    weapon, rank = rules.weapons[name], RANKS.index(block.mastery.weapon)
+    clumsy = hand == "off_hand" and not weapon.specialized
+    mastery = rules.mastery[RANKS[max(1, rank - clumsy * rules.attacks.off_hand_ranks_lower)]].weapon
+    strength = block.str if weapon.thrown or not weapon.range else 0
+    return Arm(
+        name,
+        "" if name == "unarmed" else hand,
+        dice(weapon.damage),
+        _terms(("mastery", mastery), ("off hand", clumsy * rules.attacks.off_hand)),
+        _terms(("STR", strength), ("magic", block.magic), ("mastery", mastery)),
+        weapon.kind,
+        weapon.light,
+        weapon.light or name == "unarmed",
+        weapon.range,
+    )
+
+
+def _sheet(block: StatBlock, rules: Rules, index: Hooks) -> Sheet:
+    hands = {"weapon": block.weapon, "off_hand": block.off_hand, "sidearm": block.sidearm}
+    arms = {hand: _arm(block, rules, name, hand) for hand, name in hands.items() if name}
+    unarmed = _arm(block, rules, "unarmed", "")
+    attacks = block.attacks or 1 + sum(block.level >= level for level in rules.attacks.extra_attack_levels)
+    natural = [
+        Arm(
+            each.name,
+            "",
+            dice(each.damage),
+            unarmed.to_hit,
+            (),
+            close=True,
+            grab=each.grab,
+            energy=each.energy,
+        )
+        for each in block.routine
+    ]
+    blows = (*(natural or [arms["weapon"]] * attacks), *([arms["off_hand"]] if block.off_hand else []))
+    shots = attacks if any(arm.range for arm in arms.values()) else 0
+    actions = [Attack(), Shoot(), CastSpell(), *hooks.ACTIONS.verbs(index)]
+    words = [verb.word for verb in actions]
+    return Sheet(
+        block,
+        blows,
+        shots,
+        tuple(arm for arm in arms.values() if arm.hand),
+        unarmed,
+        Menu[Fighter, Rules](
+            [*movement.MOVES, *(movement.FLYING if block.fly else ()), *hooks.MOVES.verbs(index)]
+        ),
+        Menu[Fighter, Rules](
+            [*actions, *(verb for verb in _MANEUVERS if verb.word not in words), *_LAST_RESORTS]
+        ),
+        tuple(name for name in dict.fromkeys(block.spells) if not rules.spells[name].breath),
+        _terms(("DEX", block.dex)),
+        next((grip for grip in (HELPLESS, RESTRAINED) if grip in block.conditions), HELD),
+    )
+
+
+def _starting_state(block: StatBlock, rules: Rules) -> dict[str, Any]:
+    level_cb = max(block.level, rules.breath.least)
+    cb = _stated(
+        block.cb, 0 if "winded" in block.conditions else min(level_cb, _stated(block.max_cb, level_cb))
+    )
+    conditions = {*block.conditions, *(["winded"] if cb == 0 else [])}
+    hp = block.hp if isinstance(block.hp, int) else 1
+    out = any(name in conditions for name in OUT)
+    return {
+        "hp": 0 if "dead" in conditions else hp,
+        "max_hp": block.max_hp or hp,
+        "cb": cb,
+        "max_cb": _stated(block.max_cb, max(cb, level_cb)),
+        "conditions": ["dead"] if "dead" in conditions else sorted(conditions),
+        "out": out,
+        "solid": not out,
+        "marks": [stance_mark(rules, block)] if STANCE in conditions else [],
+        "lost": [("weapon", "")] if "disarmed" in conditions else [],
+    }
+
+
+def enlist(block: StatBlock, rules: Rules) -> Entrant:
+    size = rules.sizes[block.size]
+    index = index_hooks(traits_of(block))
+    fields = {"size": block.size, "rank": size.rank, "span": size.span}
+    fields |= ratings(block, rules) | _starting_state(block, rules)
+    return Entrant(block.id, block.side, block.name or block.id, fields, _sheet(block, rules, index), index)

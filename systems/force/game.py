@@ -1,0 +1,75 @@
+"""`force`, gathered in one place for the kernel and the loader."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from affray.engine.decisions import Procedure
+from affray.engine.ruleset import Entrant
+
+from ..common import events as common
+from ..common.game import Game
+from ..common.schema import Fault
+from . import checks
+from .components import Field, Fighter, Ratings, Sheet
+from .enlist import OUT, enlist
+from .events import EVENTS
+from .narration import PHRASES
+from .rules import Rules, check_rules
+from .statblock import StatBlock
+from .systems import SYSTEMS, stage, upkeep
+
+
+class Force(Game[Fighter, Rules, StatBlock]):
+    name = "force"
+    unit = Fighter
+    rules = Rules
+    block = StatBlock
+    systems = SYSTEMS
+    events = (*common.EVENTS, *EVENTS)
+    links = ("holds", "inside")
+    gauges = ("hp", "cb")
+    derived = (*Ratings.__struct_fields__, "rank")
+    setting = ("drop_feet",)
+    chores = {"upkeep": upkeep}  # noqa: RUF012
+    phrases = PHRASES
+    attack_purposes = ("attack", "shot", "contact", "gap", "snatch")
+
+    def stage(self, t: Field, unit: Fighter, action: str) -> Procedure:
+        return stage(t, unit, action)
+
+    def check_rules(self, rules: Rules, sides: Sequence[str], fault: Fault) -> None:
+        check_rules(rules, sides, fault)
+
+    def inherit(self, base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+        """A monster that is handed a weapon fights with it."""
+        return {key: value for key, value in base.items() if key != "routine" or "weapon" not in own}
+
+    def enlist(self, block: StatBlock, rules: Rules, fault: Fault) -> Entrant | None:
+        if not checks.names_known(block, rules, fault):
+            return None
+        checks.check_block(block, rules, fault)
+        return enlist(block, rules)
+
+    def hold_fault(
+        self, block: StatBlock, held: StatBlock | None, holders: Sequence[StatBlock], fault: Fault
+    ) -> None:
+        checks.check_hold(block, held, holders, fault)
+
+    def summary(self, entrant: Entrant) -> dict[str, int | str]:
+        fields = entrant.fields
+        sheet: Sheet = entrant.sheet
+        return {
+            "hp": sheet.block.hp if fields["hp"] else 0,
+            **{name: fields[name] for name in ("cb", "hr", "fr")},
+            "ac": fields["ac"] + fields["armor_ac"],
+            **{name: fields[name] for name in ("fd", "resist", "insight", "av")},
+            "attacks": ", ".join(arm.name for arm in sheet.blows),
+        }
+
+    def fate(self, t: Field, unit: Fighter) -> str | None:
+        return (
+            next((name for name in OUT if name in unit.status.conditions), None) if unit.status.out else None
+        )
+
+
+GAME = Force()

@@ -1,0 +1,133 @@
+"""Damage, falls and going out (F3.5, F4.5, F5.2)."""
+
+from affray.engine.changes import Add, Changes, Link, Place, Remove, Set
+from affray.engine.dice import MOST_DICE, Dice, dice, pool
+from affray.engine.events import Terms
+from affray.engine.paths import nearest_free
+
+from ..common.events import WentOut, gain, lose
+from . import arms, flight, holds
+from .components import Field, Fighter
+from .events import Breathed, Damaged, Emerged, Fell
+from .posture import SWALLOWED
+
+
+def times(text: str, count: int) -> Dice:
+    one = dice(text)
+    count = min(count, MOST_DICE)
+    return pool(one.count * count, one.sides, one.bonus * count)
+
+
+def roll_damage(
+    t: Field, by: Fighter | None, target: Fighter, thrown: Dice, terms: Terms, av: int, source: str, rule: str
+) -> None:
+    """Whoever deals it rolls; the victim rolls for the map."""
+    if target.health.hp:
+        least = t.rules.attacks.least_damage
+        total = t.amount(
+            by or target,
+            "damage",
+            thrown,
+            terms,
+            rule,
+            av,
+            av + max(least, target.health.hp),
+            target.id,
+            source,
+        )
+        hurt(t, by, target, max(least, total - av), source, rule, av)
+
+
+def hurt(
+    t: Field, by: Fighter | None, target: Fighter, taken: int, source: str, rule: str, av: int = 0
+) -> None:
+    """Take hit points that are already past the armour."""
+    lost = min(taken, target.health.hp)
+    hp = target.health.hp - lost
+    dealer = by.id if by else ""
+    t.emit(Damaged(target.id, dealer, source, lost, hp, av, rule=rule, changes=(Set(target.id, "hp", hp),)))
+    if not hp:
+        go_out(t, target, "dead", "F5.2", by)
+
+
+def brawl_damage(t: Field, by: Fighter, target: Fighter, text: str, source: str, rule: str) -> None:
+    """Dice and STR, against AV."""
+    strength = by.sheet.block.str
+    roll_damage(
+        t, by, target, dice(text), (("STR", strength),) if strength else (), target.ratings.av, source, rule
+    )
+
+
+def burn(t: Field, unit: Fighter) -> None:
+    roll_damage(t, None, unit, dice(t.rules.grid.hazard), (), 0, "hazard", "F4.5")
+
+
+def fall_damage(t: Field, unit: Fighter, feet: int, rule: str) -> None:
+    grid = t.rules.grid
+    if feet >= grid.fall_feet:
+        roll_damage(
+            t, None, unit, times(grid.fall, feet // grid.fall_feet), (), unit.ratings.av, "fall", rule
+        )
+
+
+def fall(t: Field, unit: Fighter, by: Fighter | None) -> None:
+    """Into a drop, and out of the fight."""
+    t.emit(Fell(unit.id, t.rules.drop_feet, rule="F4.5"))
+    go_out(t, unit, "fallen", "F4.5", by)
+    fall_damage(t, unit, t.rules.drop_feet, "F4.5")
+
+
+def drop_from_height(t: Field, unit: Fighter, rule: str) -> None:
+    """From a flyer's claws."""
+    t.emit(Fell(unit.id, t.rules.traits.lift_feet, rule=rule))
+    fall_damage(t, unit, t.rules.traits.lift_feet, rule)
+    knock_prone(t, unit, rule)
+
+
+def knock_prone(t: Field, unit: Fighter, rule: str) -> None:
+    if not unit.status.out:
+        gain(t, unit, "prone", rule)
+        flight.ground(t, unit)
+
+
+def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter | None = None) -> None:
+    was_out, who = unit.status.out, unit.id
+    changes: Changes = (Add(who, condition),)
+    if condition == "dead":
+        changes += tuple([Remove(who, name) for name in unit.status.conditions])
+    if not was_out:
+        changes += (Set(who, "out", True), Set(who, "solid", False))
+    t.emit(WentOut(who, condition, by.id if by else "", rule=rule, changes=changes))
+    if not was_out:
+        lose(t, unit, "airborne", rule)
+        holds.end_all(t, unit)
+    for other in t.roster:
+        if other.kit.lost and condition != "fallen" and not other.status.out:
+            arms.regain_arms(t, other, who, "adhesive-grip")
+        if other.grapple.inside == who and not other.status.out:
+            if condition == "fallen":
+                go_out(t, other, condition, "swallow-whole", by)
+            else:
+                emerge(t, other)
+
+
+def emerge(t: Field, unit: Fighter) -> None:
+    """Out of a swallower, Prone, on the nearest free square."""
+    assert unit.grapple.inside is not None
+    host = outermost = t.units[unit.grapple.inside]
+    while outermost.grapple.inside:
+        outermost = t.units[outermost.grapple.inside]
+    square = nearest_free(t, unit, outermost)
+    changes: Changes = (Link(unit.id, "inside", None), Remove(unit.id, SWALLOWED), Add(unit.id, "prone"))
+    if square is not None:
+        changes += (Place(unit.id, t.grid.at(square)), Set(unit.id, "solid", True))
+    t.emit(Emerged(unit.id, host.id, rule="swallow-whole", changes=changes))
+    if square is None:
+        go_out(t, unit, "unconscious", "swallow-whole")
+
+
+def change_breath(t: Field, unit: Fighter, change: int, rule: str) -> None:
+    cb = min(unit.breath.cb + change, max(unit.breath.cb, unit.breath.max_cb))
+    if cb != unit.breath.cb:
+        t.emit(Breathed(unit.id, cb - unit.breath.cb, cb, rule=rule, changes=(Set(unit.id, "cb", cb),)))
+        (lose if cb else gain)(t, unit, "winded", "F6")

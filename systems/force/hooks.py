@@ -1,0 +1,90 @@
+"""Where traits join the procedures of `force`, and what they are told there."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from affray.engine.events import Terms
+from affray.engine.hooks import Exemption, Modifier, Option, Trigger
+
+from .components import Arm, Fighter
+from .rules import Rules
+
+
+@dataclass(slots=True)
+class Maneuver:
+    """A Force Maneuver under way (F1.3)."""
+
+    kind: str
+    """Also the purpose of its roll: shove, grip, grind, trip, disarm, throw, swallow, launch or stand."""
+    attacker: Fighter
+    target: Fighter
+    rule: str
+    means: str = ""
+    terms: Terms = ()
+    """What the action itself adds to the roll."""
+    hindrance: Terms = ()
+    """What the action itself adds to the defence."""
+    bracing: Terms = ()
+    """What the target's reactions add to its own defence."""
+    natural_20: bool = False
+    is_counter: bool = False
+    while_pinned: bool = False
+    """Whether the attacker need not be able."""
+    guard: Fighter | None = None
+    """Whose rating stands in for the target's."""
+    defence: Terms = ()
+
+    @property
+    def against_resist(self) -> bool:
+        return self.kind in ("shove", "launch")
+
+
+class Hit(NamedTuple):
+    attacker: Fighter
+    target: Fighter
+    arm: Arm
+
+
+class Push(NamedTuple):
+    pusher: Fighter
+    target: Fighter
+    steps: int
+    natural_20: bool
+
+
+MOVES = Option[Fighter, Rules]("moves")
+ACTIONS = Option[Fighter, Rules]("actions")
+
+FORCE_BONUS = Modifier[Fighter, Rules, Maneuver]("force-bonus")
+MASS = Modifier[Fighter, Rules, Maneuver]("mass")
+"""A force bonus that also counts toward the Shove Die."""
+FD = Modifier[Fighter, Rules, None]("fd")
+RESIST = Modifier[Fighter, Rules, None]("resist")
+ESCAPE = Modifier[Fighter, Rules, None]("escape")
+SQUEEZE = Modifier[Fighter, Rules, None]("squeeze")
+"""Damage to the held at Upkeep. Only the largest counts."""
+SHOVE_REACH = Modifier[Fighter, Rules, Fighter]("shove-reach")
+"""Lets a Shove reach one who is not adjacent; the term adds to its Resist."""
+
+ANCHORED = Exemption[Fighter, Rules, Push]("anchored")
+"""It is not moved, and suffers the rest."""
+IMMOVABLE = Exemption[Fighter, Rules, None]("immovable")
+"""Shoves, pushes and throws do nothing to it."""
+EDGE = Exemption[Fighter, Rules, Maneuver]("edge")
+"""The die is rolled twice, in this defender's favour."""
+PINS = Exemption[Fighter, Rules, None]("pins")
+"""Whoever it holds is at least Restrained."""
+
+TARGETED = Trigger[Fighter, Rules, Maneuver]("targeted")
+ALLY_TARGETED = Trigger[Fighter, Rules, Maneuver]("ally-targeted")
+FORCE_ROLLED = Trigger[Fighter, Rules, tuple[Maneuver, bool]]("force-rolled")
+RESISTED = Trigger[Fighter, Rules, Maneuver]("resisted")
+PUSHED = Trigger[Fighter, Rules, Push]("pushed")
+"""Before the push moves it. A handler that moves it takes the push's place."""
+SHOVED = Trigger[Fighter, Rules, Fighter]("shoved")
+HIT = Trigger[Fighter, Rules, Hit]("hit")
+WAS_HIT = Trigger[Fighter, Rules, Hit]("was-hit")
+KILLED = Trigger[Fighter, Rules, Hit]("killed")
+ACTED = Trigger[Fighter, Rules, None]("acted")
+"""After its action, with all that follows from that."""
+ROUND_ENDS = Trigger[Fighter, Rules, None]("round-ends")

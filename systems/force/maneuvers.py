@@ -1,0 +1,123 @@
+"""Force rolls and stand rolls, with the reactions round them (F1.3, F1.4, F3.7)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from affray.engine.decisions import Asking
+from affray.engine.dice import Dice, Keep, dice, pool
+from affray.engine.events import Terms, add_up
+from affray.engine.table import meets
+
+from . import defence, hooks
+from .components import Field, Fighter
+from .events import Unmoved
+from .hooks import Maneuver
+from .posture import able, prone
+from .rolls import swoop, winded
+
+FAILURE = "failure"
+
+Bands = Callable[[int, int], str]
+"""From a total and its target to a band."""
+
+
+class _Result(NamedTuple):
+    band: str
+    natural_20: bool
+
+    def __str__(self) -> str:
+        return self.band
+
+
+def simply(total: int, target: int) -> str:
+    return meets(0, total, target)
+
+
+def size_penalty(t: Field, attacker: Fighter, target: Fighter) -> Terms:
+    """F8.1."""
+    larger = target.size.rank - attacker.size.rank
+    return (("size", larger * t.rules.wrestling.size_penalty),) if larger > 0 else ()
+
+
+def shove_die(t: Field, unit: Fighter, mass: int = 0) -> Dice:
+    """F7.2."""
+    rules = t.rules.shove
+    step = rules.dice.index(t.rules.sizes[unit.size.size].shove_die)
+    step += max(0, unit.ratings.fr + mass) // rules.fr_per_step
+    return pool(1, rules.dice[min(step, len(rules.dice) - 1)])
+
+
+def defence_of(t: Field, m: Maneuver, guard: Fighter) -> Terms:
+    """The rating that the maneuver would have to meet, were it this guard's."""
+    added = m.hindrance + (m.bracing if guard is m.target else ())
+    if m.against_resist:
+        return defence.floored(t, defence.resist(t, guard) + added)
+    terms = defence.fd(t, guard) + added
+    if m.kind == "grip" and prone(guard):
+        terms += (("prone", t.rules.conditions.prone_fd),)
+    return terms
+
+
+def force_of(t: Field, m: Maneuver) -> tuple[Dice, Terms]:
+    """The die and the terms of a force roll."""
+    attacker = m.attacker
+    mass = hooks.MASS.terms(t, attacker, m)
+    terms = (("FR", attacker.ratings.fr), *mass, *m.terms, *hooks.FORCE_BONUS.terms(t, attacker, m))
+    die = shove_die(t, attacker, add_up(mass)) if m.against_resist else dice(t.rules.rolls.die)
+    return die, terms + winded(t, attacker)
+
+
+def _defend(t: Field, m: Maneuver) -> Asking[bool]:
+    """Let the target and then its allies react. Returns whether the maneuver still goes ahead."""
+    swoop(t, m.attacker)
+    yield from hooks.TARGETED.fire(t, m.target, m)
+    for ally in t.allies_beside(m.target):
+        yield from hooks.ALLY_TARGETED.fire(t, ally, m)
+    m.defence = defence_of(t, m, m.guard or m.target)
+    return (m.while_pinned or able(m.attacker)) and not (m.attacker.status.out or m.target.status.out)
+
+
+def _twice(t: Field, m: Maneuver, die: Dice, keep: Keep) -> Dice:
+    edge = die.count == 1 and hooks.EDGE.claimed(t, m.target, m)
+    return pool(2, die.sides, die.bonus, keep) if edge else die
+
+
+def force_roll(t: Field, m: Maneuver, bands: Bands = simply) -> Asking[str | None]:
+    """Returns the band of a success, or None if nothing is to come of it."""
+    if not (yield from _defend(t, m)):
+        return None
+    die, terms = force_of(t, m)
+    top = t.rules.rolls.always_hits
+
+    def grade(natural: int, total: int, target: int) -> _Result:
+        return _Result(bands(total, target), m.natural_20 if m.against_resist else natural >= top)
+
+    band, m.natural_20 = t.roll(
+        m.attacker, m.kind, _twice(t, m, die, "worst"), terms, m.defence, grade, m.rule, m.target.id, m.means
+    )
+    yield from hooks.FORCE_ROLLED.fire(t, m.attacker, (m, band != FAILURE))
+    if band == FAILURE:
+        yield from hooks.RESISTED.fire(t, m.target, m)
+    return None if band == FAILURE or m.target.status.out else band
+
+
+def topples(t: Field, attacker: Fighter, target: Fighter, rule: str) -> Asking[bool]:
+    """A stand roll. Returns whether the target fails it."""
+    m = Maneuver("stand", attacker, target, rule, rule)
+    if not (yield from _defend(t, m)):
+        return False
+    base = t.rules.rolls.stand_base
+    die = _twice(t, m, dice(t.rules.rolls.die), "best")
+    terms, against = (*m.defence, ("base", -base)), (("base", base), ("FR", attacker.ratings.fr))
+    if t.roll(target, "stand", die, terms, against, meets, rule, attacker.id, rule) == FAILURE:
+        return True
+    yield from hooks.RESISTED.fire(t, target, m)
+    return False
+
+
+def shrugs_off(t: Field, attacker: Fighter, target: Fighter) -> bool:
+    """Whether a Shove, push or throw that has succeeded does nothing at all."""
+    thanks_to = hooks.IMMOVABLE.claimed(t, target, None)
+    if thanks_to:
+        t.emit(Unmoved(target.id, attacker.id, thanks_to, rule="F10.4"))
+    return bool(thanks_to)

@@ -1,0 +1,104 @@
+"""Passing effects and tallies, and when they end (F3.6)."""
+
+from collections.abc import Callable
+
+from affray.engine.changes import Add, Changes, Remove, Set
+from affray.engine.events import Terms
+
+from ..common.events import Lost, Noted
+from .components import Field, Fighter, Mark
+from .events import Marked
+
+TURN = "turn"
+"""Lasts while the present turn does."""
+TURN_START = "turn-start"
+NEXT_TURN = "next-turn"
+"""Lasts to the end of its owner's next turn. It becomes TURN_END as that turn starts."""
+TURN_END = "turn-end"
+ROUND = "round"
+BATTLE = "battle"
+
+_LISTED = ("misdirected", "stance")
+"""Marks that are conditions too."""
+
+
+def find(unit: Fighter, name: str, other: str = "") -> Mark | None:
+    for mark in unit.marks.marks:
+        if mark.name == name and mark.other == other:
+            return mark
+    return None
+
+
+def tally(unit: Fighter, name: str, other: str = "") -> int:
+    mark = find(unit, name, other)
+    return mark.amount if mark else 0
+
+
+def terms(unit: Fighter, *stats: str) -> Terms:
+    """What its marks add to these stats. Of one name, only the largest counts."""
+    largest: dict[str, int] = {}
+    for mark in unit.marks.marks:
+        if mark.stat in stats and abs(mark.amount) > abs(largest.get(mark.name, 0)):
+            largest[mark.name] = mark.amount
+    return tuple(largest.items())
+
+
+def put(t: Field, unit: Fighter, mark: Mark, rule: str) -> None:
+    """Add a mark, in place of one of the same name about the same other."""
+    kept = [each for each in unit.marks.marks if (each.name, each.other) != (mark.name, mark.other)]
+    changes: Changes = (Set(unit.id, "marks", tuple(sorted([*kept, mark]))),)
+    if mark.owner:
+        marked = tuple(sorted({*t.units[mark.owner].marks.marked, unit.id}))
+        changes += (Set(mark.owner, "marked", marked),)
+    if mark.name in _LISTED:
+        changes += (Add(unit.id, mark.name),)
+    t.emit(Marked(unit.id, mark.name, mark.amount, mark.other, rule=rule, changes=changes))
+
+
+def _keep(t: Field, unit: Fighter, marks: tuple[Mark, ...]) -> None:
+    if marks == unit.marks.marks:
+        return
+    changes = (Set(unit.id, "marks", marks),)
+    ended = [
+        name for name in _LISTED if name in unit.status.conditions and all(m.name != name for m in marks)
+    ]
+    for name in ended:
+        t.emit(Lost(unit.id, name, rule="F3.6", changes=(*changes, Remove(unit.id, name))))
+    if not ended:
+        t.emit(Noted(unit.id, "marks", rule="F3.6", changes=changes))
+
+
+def drop(t: Field, unit: Fighter, ended: Callable[[Mark], bool]) -> None:
+    _keep(t, unit, tuple([mark for mark in unit.marks.marks if not ended(mark)]))
+
+
+def _pass_boundary(t: Field, owner: Fighter, becomes: dict[str, str | None]) -> None:
+    """Age the marks that this owner times. None ends one."""
+    for bearer in (owner, *(t.units[who] for who in owner.marks.marked)):
+        aged = []
+        for mark in bearer.marks.marks:
+            if (mark.owner or bearer.id) != owner.id or mark.until not in becomes:
+                aged.append(mark)
+            elif until := becomes[mark.until]:
+                aged.append(mark._replace(until=until))
+        _keep(t, bearer, tuple(aged))
+    marked = tuple(
+        who for who in owner.marks.marked if any(m.owner == owner.id for m in t.units[who].marks.marks)
+    )
+    if marked != owner.marks.marked:
+        t.emit(Noted(owner.id, "marks", rule="F3.6", changes=(Set(owner.id, "marked", marked),)))
+
+
+def start_turn(t: Field, unit: Fighter) -> None:
+    _pass_boundary(t, unit, {TURN: None, TURN_START: None, NEXT_TURN: TURN_END})
+
+
+def end_turn(t: Field, unit: Fighter) -> None:
+    _pass_boundary(t, unit, {TURN: None, TURN_END: None})
+
+
+def end_round(t: Field, unit: Fighter) -> None:
+    def ended(mark: Mark) -> bool:
+        return mark.until == ROUND or (mark.until != BATTLE and t.units[mark.owner or unit.id].status.out)
+
+    drop(t, unit, ended)

@@ -1,0 +1,157 @@
+"""How a referee tells a `force` battle."""
+
+from ..common.narration import Narrator, Phrases, spaced
+from . import events as e
+
+_SOURCES = {
+    "hazard": "The hazard deals",
+    "fall": "The fall deals",
+    "wall": "The wall deals",
+    "digestion": "Digestion deals",
+}
+
+_MARKS = {
+    "misdirected": "{who} is misdirected: {means} to AC and FD.",
+    "wrong-footed": "{who} is wrong-footed, and loses its DEX to AC.",
+    "opening": "{who} sees an opening: {means} to hit {target}.",
+    "misstep": "{who} missteps: {means} to AC.",
+    "warding-wield": "{who} wards: {means} to AC.",
+    "steel-wall": "{who} sets a steel wall: {means} to FD.",
+    "braced": "{who} braces.",
+}
+
+_GRIPS = {
+    "grappled": "{who}'s hold on {target} loosens.",
+    "restrained": "{target} is restrained.",
+    "helpless": "{target} is helpless.",
+}
+
+
+def _damaged(event: e.Damaged, n: Narrator) -> str:
+    who, roll = n.name(event.who), n.roll
+    result = f"{who} loses {event.lost} HP ({event.hp or 'none'} left)."
+    armour = f" less AV {event.av}" if event.av else ""
+    if roll and roll.purpose == "damage" and roll.n == event.cause:
+        return f"{_SOURCES.get(event.source, 'It deals')} {roll.total}{armour}: {result}"
+    if event.source in ("constrictor", "crushing-weight"):
+        return f"{n.name(event.by)} crushes{' through AV ' + str(event.av) if event.av else ''}: {result}"
+    return result
+
+
+def _marked(event: e.Marked, n: Narrator) -> str:
+    return n.say(_MARKS.get(event.mark, ""), event.who, event.other, f"{event.amount:+}".replace("-", "−"))
+
+
+def _revealed(event: e.Revealed, n: Narrator) -> str:
+    return " ".join(
+        f"{n.name(who)} takes a defensive stance."
+        if intention == "stance"
+        else f"{n.name(who)} begins to {spaced(intention)}."
+        for who, intention in event.intentions
+    )
+
+
+def _cast(event: e.Cast, n: Narrator) -> str:
+    text = f"{n.name(event.who)} looses {spaced(event.spell)}"
+    if event.caught == (event.aim,):
+        return f"{text} at {n.name(event.aim)}."
+    caught = ", ".join(map(n.name, event.caught))
+    return f"{text} {'at' if ',' in event.aim else 'to the'} {event.aim}, catching {caught}."
+
+
+def _dragged(event: e.Dragged, n: Narrator) -> str:
+    if not event.feet:
+        return n.say("{who} has no room to drive {target}.", event.who, event.target)
+    ending = ", and holds it out over the drop." if event.dangling else "."
+    return n.say(f"{{who}} drives {{target}} {event.feet} ft{ending}", event.who, event.target)
+
+
+def _weapon_lost(event: e.WeaponLost, n: Narrator) -> str:
+    phrase = "{who}'s {means} sticks in {target}." if event.stuck_in else "{who}'s {means} is knocked away."
+    return n.say(phrase, event.who, event.stuck_in, event.weapon)
+
+
+def _breathed(event: e.Breathed, n: Narrator) -> str:
+    verb = "spends" if event.change < 0 else "regains"
+    return f"{n.name(event.who)} {verb} {abs(event.change)} Combat Breath ({event.cb} left)."
+
+
+PHRASES = Phrases(
+    events={
+        e.Revealed: _revealed,
+        e.Marked: _marked,
+        e.Damaged: _damaged,
+        e.Healed: lambda v, n: f"{n.name(v.who)} catches a breath and regains {v.gained} HP (now {v.hp}).",
+        e.Breathed: _breathed,
+        e.Unrolled: lambda v, n: n.say("{who} cannot miss {target} ({means}).", v.who, v.target, v.means),
+        e.Unmoved: lambda v, n: n.say("{who} does not budge ({means}).", v.who, means=v.thanks_to),
+        e.GripChanged: lambda v, n: n.say(_GRIPS.get(v.grip, ""), v.who, v.target),
+        e.Ground: lambda v, n: n.say("{who} puts a {means} on {target}.", v.who, v.target, v.row),
+        e.Dragged: _dragged,
+        e.Lifted: lambda v, n: n.say("{who} lifts {target} into the air.", v.who, v.target),
+        e.Fell: lambda v, n: f"{n.name(v.who)} falls {v.feet} ft.",
+        e.Swallowed: lambda v, n: n.say("{target} swallows {who} whole.", v.who, v.by),
+        e.Emerged: lambda v, n: n.say("{who} spills out of {target}, prone.", v.who, v.out_of),
+        e.WeaponLost: _weapon_lost,
+        e.WeaponRegained: lambda v, n: n.say("{who} has the {means} back.", v.who, means=v.weapon),
+        e.Cast: _cast,
+        e.Disrupted: lambda v, n: n.say("{who}'s {means} is disrupted and lost.", v.who, means=v.spell),
+    },
+    rolls={
+        "hp": "",
+        "initiative": "",
+        "damage": "",
+        "healing": "",
+        "attack": "{who} attacks {target} ({means})",
+        "shot": "{who} shoots at {target} ({means})",
+        "contact": "{who} lunges to shove {target}",
+        "gap": "{who} closes to wrestle {target}",
+        "snatch": "{who} swoops on {target}",
+        "shove": "{who} heaves at {target} ({means})",
+        "grip": "{who} tries for a grip on {target}",
+        "grind": "{who} works the hold on {target}",
+        "trip": "{who} tries to trip {target}",
+        "disarm": "{who} tries to disarm {target}",
+        "throw": "{who} tries to throw {target}",
+        "swallow": "{who} tries to swallow {target}",
+        "launch": "{who} tries to fling {target} down",
+        "stand": "{who} stands against {target}'s {means}",
+        "escape": "{who} struggles to escape {target}",
+        "feint": "{who} feints at {target}",
+        "save": "{who} saves against {means}",
+        "spell": "Damage of the {means}",
+        "cut-free": "{who} hacks at {target} from inside ({means})",
+        "free-weapon": "{who} tugs at the weapon stuck in {target}",
+    },
+    bands={
+        "hit": "a hit",
+        "miss": "a miss",
+        "natural-20": "a natural 20",
+        "success": "a success",
+        "failure": "a failure",
+        "met": "enough",
+        "double": "twice over",
+        "quadruple": "four times over",
+        "launch failure": "short of twice that",
+        "clear": "with room to spare",
+        "reversal": "with a chance to reverse",
+    },
+    choices={
+        "parting-blow attack": "{who} strikes a parting blow.",
+        "chain attack": "{who} chops on.",
+        "counter-leverage trip": "{who} turns the failure against {target}.",
+        "interpose": "{who} interposes.",
+        "release": "{who} lets go.",
+        "reversal": "{who} reverses the hold.",
+        "stomp": "{who} stomps, and the ground shakes.",
+        "tail-sweep": "{who} sweeps its tail to the {target}.",
+    },
+    gained={
+        "prone": "{who} is knocked prone.",
+        "dead": "{who} dies.",
+        "fallen": "{who} is out of the fight.",
+        "unconscious": "{who} passes out.",
+        "airborne": "{who} takes to the air.",
+    },
+    lost={"prone": "{who} stands up.", "airborne": "{who} comes down.", "stance": ""},
+)

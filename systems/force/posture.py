@@ -1,0 +1,132 @@
+"""What a combatant is in a position to do, and whom it can reach."""
+
+from affray.engine.decisions import Verb
+from affray.engine.grid import DROP
+
+from ..common.verbs import Targeted, not_adjacent
+from .components import Field, Fighter
+from .rules import Rules
+
+FREE, HOLDING, HELD, STANCE, CASTING = "free", "holding", "grappled", "stance", "casting"
+RESTRAINED, HELPLESS, SWALLOWED = "restrained", "helpless", "swallowed"
+
+_BECAUSE = {
+    FREE: "it is in no position that calls for that",
+    HOLDING: "it is holding someone",
+    HELD: "it is held",
+    STANCE: "it is in a stance",
+    CASTING: "it declared a spell",
+    RESTRAINED: "it is restrained",
+    HELPLESS: "it is helpless",
+    SWALLOWED: "it has been swallowed",
+}
+
+
+def posture(unit: Fighter) -> str:
+    """The one circumstance that most limits its action."""
+    conditions = unit.status.conditions
+    if conditions:
+        for name in (SWALLOWED, HELPLESS, STANCE, RESTRAINED, HELD):
+            if name in conditions:
+                return name
+    if unit.turn.casting:
+        return CASTING
+    return HOLDING if unit.grapple.holds else FREE
+
+
+def able(unit: Fighter) -> bool:
+    """F3.7."""
+    conditions = unit.status.conditions
+    return not conditions or not (
+        unit.status.out or RESTRAINED in conditions or HELPLESS in conditions or SWALLOWED in conditions
+    )
+
+
+def pinned(unit: Fighter) -> bool:
+    return RESTRAINED in unit.status.conditions or HELPLESS in unit.status.conditions
+
+
+def prone(unit: Fighter) -> bool:
+    return "prone" in unit.status.conditions
+
+
+def airborne(unit: Fighter) -> bool:
+    return "airborne" in unit.status.conditions
+
+
+def in_hold(unit: Fighter) -> bool:
+    return bool(unit.grapple.holds or unit.grapple.held_by)
+
+
+def partners(unit: Fighter, other: Fighter) -> bool:
+    """Whether they are the two ends of a hold."""
+    return unit.grapple.holds == other.id or other.grapple.holds == unit.id
+
+
+def lifted(t: Field, unit: Fighter) -> bool:
+    return any(t.units[who].grapple.lifting for who in unit.grapple.held_by)
+
+
+def aloft(t: Field, unit: Fighter) -> bool:
+    return airborne(unit) or lifted(t, unit)
+
+
+def over_drop(t: Field, unit: Fighter) -> bool:
+    return t.grid.wholly_on(unit.square, unit.body.span, DROP)
+
+
+def too_high(t: Field, unit: Fighter, target: Fighter) -> bool:
+    """Whether the target is out of melee reach above the unit (F4.6)."""
+    if not target.status.conditions or airborne(unit) or partners(unit, target):
+        return False
+    return (airborne(target) and not target.turn.swooped) or lifted(t, target)
+
+
+def out_of_reach(t: Field, unit: Fighter, target: Fighter) -> str | None:
+    if target not in t.foes_beside(unit):
+        return not_adjacent(t, unit, target)
+    return f"{target.id} is out of reach overhead" if too_high(t, unit, target) else None
+
+
+def threatens(t: Field, foe: Fighter, unit: Fighter) -> bool:
+    """Whether an adjacent enemy counts for Parting Blows, Missteps and shooting."""
+    return not too_high(t, unit, foe) and not too_high(t, foe, unit)
+
+
+class Act(Verb[Fighter, Rules]):
+    """A verb that is open in some postures only."""
+
+    postures: tuple[str, ...] = (FREE,)
+    needs = _BECAUSE[FREE]
+    """Why it is closed to one who is free."""
+    free = False
+    """Among the moves: whether the move is still to come after it."""
+
+    def barred(self, t: Field, unit: Fighter) -> str | None:
+        now = posture(unit)
+        if now in self.postures:
+            return self.lacks(t, unit)
+        return self.needs if now == FREE else _BECAUSE[now]
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        """What else stands in the way, whatever the argument."""
+        return None
+
+
+class Close(Act, Targeted[Fighter, Rules]):
+    """An action against an adjacent enemy."""
+
+    def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
+        return out_of_reach(t, unit, target)
+
+
+class OnHeld(Act):
+    """A holder's action."""
+
+    postures = (HOLDING,)
+    needs = "it holds nobody"
+
+
+def held(t: Field, holder: Fighter) -> Fighter:
+    assert holder.grapple.holds is not None
+    return t.units[holder.grapple.holds]

@@ -1,0 +1,57 @@
+"""Pushes and throws (F4.4, F4.5)."""
+
+from affray.engine.decisions import Asking, Procedure
+from affray.engine.geometry import FEET_PER_SQUARE, away
+from affray.engine.paths import Slide, slide
+
+from ..common.verbs import push_along
+from . import harm, holds, hooks
+from .components import Field, Fighter
+from .events import Unmoved
+from .hooks import Push
+from .maneuvers import shrugs_off
+from .posture import airborne
+
+
+def anchored(t: Field, push: Push) -> bool:
+    thanks_to = hooks.ANCHORED.claimed(t, push.target, push)
+    if thanks_to:
+        t.emit(Unmoved(push.target.id, push.pusher.id, thanks_to, rule="F10.4"))
+    return bool(thanks_to)
+
+
+def push(
+    t: Field, pusher: Fighter, target: Fighter, feet: int, rule: str, natural_20: bool = False
+) -> Asking[Slide | None]:
+    """Straight away from the pusher. Returns how it went, or None if the push did not carry the target."""
+    shove = Push(pusher, target, feet // FEET_PER_SQUARE, natural_20)
+    if not shove.steps or shrugs_off(t, pusher, target) or anchored(t, shove):
+        return None
+    start = target.square
+    yield from hooks.PUSHED.fire(t, target, shove)
+    if target.square != start or target.status.out:
+        return None
+    slid = slide(t, target, away(pusher.body, target.body), shove.steps, airborne(target))
+    push_along(t, pusher, target, slid, rule)
+    arrive(t, target, slid.hazard, pusher)
+    if slid.stop == "drop" and target.body.solid and target.square == slid.end and not airborne(target):
+        holds.plunge(t, target, pusher)
+    return slid
+
+
+def arrive(t: Field, unit: Fighter, hazard: bool, by: Fighter | None = None) -> None:
+    """What follows from any forced or free step."""
+    if hazard:
+        harm.burn(t, unit)
+    if not unit.status.out:
+        holds.part(t, unit)
+        holds.settle(t, unit, by)
+
+
+def throw(
+    t: Field, thrower: Fighter, target: Fighter, feet: int, rule: str, natural_20: bool = False
+) -> Procedure:
+    """A push that leaves the target Prone."""
+    if not shrugs_off(t, thrower, target):
+        yield from push(t, thrower, target, feet, rule, natural_20)
+        harm.knock_prone(t, target, rule)

@@ -1,0 +1,81 @@
+"""Attack rolls and saves (F1.2, F1.5)."""
+
+from bisect import bisect_right
+from functools import lru_cache
+
+from affray.engine.changes import Set
+from affray.engine.dice import dice
+from affray.engine.events import Terms
+from affray.engine.table import Grade, meets
+
+from ..common.events import Noted
+from . import defence, marks
+from .components import Field, Fighter
+from .events import Unrolled
+from .posture import HELPLESS, airborne, prone
+from .rules import Save
+
+MISS, HIT, NATURAL_20 = "miss", "hit", "natural-20"
+
+
+@lru_cache(maxsize=64)
+def attack_bands(always_misses: int, always_hits: int) -> Grade[str]:
+    def grade(natural: int, total: int, target: int) -> str:
+        if natural >= always_hits:
+            return NATURAL_20
+        return HIT if total >= target and natural > always_misses else MISS
+
+    return grade
+
+
+def winded(t: Field, unit: Fighter) -> Terms:
+    return (("winded", t.rules.conditions.winded),) if "winded" in unit.status.conditions else ()
+
+
+def swoop(t: Field, unit: Fighter) -> None:
+    """A flyer that attacks comes within reach (F4.6)."""
+    if airborne(unit) and not unit.turn.swooped and t.clock.turn == unit.id:
+        t.emit(Noted(unit.id, "swooped", rule="F4.6", changes=(Set(unit.id, "swooped", True),)))
+
+
+def attack_terms(t: Field, attacker: Fighter, target: Fighter, terms: Terms, shot: bool = False) -> Terms:
+    terms = (("HR", attacker.ratings.hr_missile if shot else attacker.ratings.hr), *terms)
+    if attacker.status.conditions:
+        terms += winded(t, attacker)
+        if prone(attacker):
+            terms += (("prone", t.rules.conditions.prone_attack),)
+    if target.status.conditions and prone(target) and not shot:
+        terms += (("target prone", t.rules.conditions.prone_exposed),)
+    if attacker.marks.marks and (opening := marks.tally(attacker, "opening", target.id)):
+        terms += (("opening", opening),)
+    return terms
+
+
+def attack_roll(
+    t: Field, attacker: Fighter, target: Fighter, purpose: str, terms: Terms, rule: str, means: str = ""
+) -> str:
+    """The purpose is attack, shot, contact, gap or snatch. `terms` come from `attack_terms`."""
+    if attacker.status.conditions:
+        swoop(t, attacker)
+    if HELPLESS in target.status.conditions and purpose != "shot":
+        t.emit(Unrolled(attacker.id, target.id, means or purpose, rule="F6"))
+        return HIT
+    rolls = t.rules.rolls
+    against = defence.ac(t, attacker, target, purpose == "contact")
+    grade = attack_bands(rolls.always_misses, rolls.always_hits)
+    return t.roll(attacker, purpose, dice(rolls.die), terms, against, grade, rule, target.id, means)
+
+
+def touch(t: Field, attacker: Fighter, target: Fighter, purpose: str, rule: str) -> str:
+    """An attack roll with no weapon behind it."""
+    return attack_roll(t, attacker, target, purpose, attack_terms(t, attacker, target, ()), rule)
+
+
+def save_target(t: Field, unit: Fighter, save: Save) -> int:
+    saves = t.rules.saves
+    return int(getattr(saves, save)[bisect_right(saves.levels, unit.ratings.level) - 1])
+
+
+def saves(t: Field, unit: Fighter, save: Save, rule: str, terms: Terms = ()) -> bool:
+    against = (("save", save_target(t, unit, save)),)
+    return t.roll(unit, "save", dice(t.rules.rolls.die), terms, against, meets, rule, means=save) == "success"

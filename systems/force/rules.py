@@ -1,0 +1,250 @@
+"""The types of the numbers in rules.toml."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, field
+
+from ..common.schema import Count, DiceText, Fault, Feet, Name, Number, Positive, Strict, known
+
+Rank = Literal["none", "basic", "skilled", "expert", "master", "grand-master"]
+RANKS: tuple[Rank, ...] = get_args(Rank)
+
+Save = Literal["death", "paralysis", "breath", "spells"]
+Grip = Literal["grappled", "restrained", "helpless"]
+WeaponClass = Literal["none", "hafted", "bastion", "flowing"]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+
+
+def at_least(rank: Rank, needed: Rank) -> bool:
+    return RANKS.index(rank) >= RANKS.index(needed)
+
+
+class Rolls(Strict, frozen=True):
+    die: DiceText
+    always_misses: Count
+    always_hits: Count
+    stand_base: Number
+    initiative: DiceText
+
+
+class Saves(Strict, frozen=True):
+    levels: tuple[Count, ...]
+    death: tuple[Number, ...]
+    paralysis: tuple[Number, ...]
+    breath: tuple[Number, ...]
+    spells: tuple[Number, ...]
+
+
+class Bases(Strict, frozen=True):
+    ac: Number
+    shield_ac: Number
+    fd: Number
+    shield_fd: Number
+    insight: Number
+    levels_per_resist: Positive
+    least_resist: Positive
+
+
+class SizeRow(Strict, frozen=True):
+    rank: Count
+    fd: Number
+    resist: Number
+    shove_die: Positive
+    span: Annotated[int, Meta(ge=1, le=10)]
+    throw_feet: Feet
+
+
+class Armor(Strict, frozen=True):
+    fd: Number = 0
+    av: Count = 0
+    av_missile: Count | None = None
+
+
+class MasteryRow(Strict, frozen=True):
+    weapon: Number
+    feint: Count
+    follow_up: Number | Literal["hits"]
+    stance: Number
+
+
+class GridRules(Strict, frozen=True):
+    cover: Number
+    misstep: Number
+    withdraw_percent: Percent
+    hazard: DiceText
+    fall: DiceText
+    fall_feet: Positive
+    idle_turns_aloft: Positive
+
+
+class Attacks(Strict, frozen=True):
+    range_bonus: tuple[Number, Number, Number]
+    least_damage: Count
+    extra_attack_levels: tuple[Count, ...]
+    off_hand: Number
+    off_hand_ranks_lower: Count
+
+
+class Weapon(Strict, frozen=True, omit_defaults=True):
+    damage: DiceText
+    kind: WeaponClass = field(default="none", name="class")
+    light: bool = False
+    two_handed: bool = False
+    specialized: bool = False
+    range: tuple[Feet, Feet, Feet] | None = None
+    thrown: bool = False
+
+
+class Spell(Strict, frozen=True, omit_defaults=True):
+    damage: DiceText
+    range: Feet = 0
+    radius: Feet = 0
+    cone: Feet = 0
+    save: Save | None = None
+    uses: Count = 1
+    breath: bool = False
+
+
+class ConditionRules(Strict, frozen=True):
+    prone_fd: Number
+    prone_exposed: Number
+    prone_attack: Number
+    hold_ac: Number
+    winded: Number
+
+
+class Tier(Strict, frozen=True, omit_defaults=True):
+    times: Positive
+    feet: Feet
+    save: Number | None = None
+    prone: bool = False
+    wall: DiceText | None = None
+
+
+class Shove(Strict, frozen=True):
+    dice: Annotated[tuple[Positive, ...], Meta(min_length=1)]
+    fr_per_step: Positive
+    met: Tier
+    double: Tier
+    quadruple: Tier
+    defensive_bonus: Number
+    defensive_feet: Feet
+    push_out_feet: tuple[Feet, Feet]
+
+
+class Wrestling(Strict, frozen=True):
+    size_penalty: Number
+    step_margin: Count
+    reversal_margin: Count
+    reversal_rank: Rank
+
+
+class GrindRow(Strict, frozen=True, omit_defaults=True):
+    margin: Count
+    feet: Feet = 0
+    prone: bool = False
+    damage: DiceText | None = None
+    grip: Grip = "grappled"
+    escape: Number = 0
+    save: Save | None = None
+
+
+class Feint(Strict, frozen=True):
+    opening: Number
+    flat_follow_up: Number
+    force_bonus: Number
+    force_damage: DiceText
+    throw_feet: Feet
+    strike_attacks: Positive
+
+
+class Breath(Strict, frozen=True):
+    least: Count
+    chain: Count
+    catch_breath: DiceText
+    least_healed: Count
+    warding_cost: Count
+    warding_ac: Number
+    soft_style: Count
+
+
+class Defense(Strict, frozen=True):
+    unshakable_sizes: Count
+    leverage_sizes: Count
+    hafted_feet: Feet
+    hafted_resist: Number
+    interpose_slots: Count
+
+
+class Training(Strict, frozen=True):
+    unpartnered_percent: Percent
+    iron_body_days: Count
+    iron_body_hours: Count
+
+
+class TraitRules(Strict, frozen=True):
+    crushing_size: Name
+    immense_size: Name
+    swallow_sizes: Count
+    cut_free_base: Number
+    digest: DiceText
+    swarm: Number
+    stomp_size: Name
+    stomp_radius: Feet
+    stomp_feet: Feet
+    sweep_cone: Feet
+    lift_feet: Feet
+    hard_to_pin: Number
+
+
+class Rules(Strict, frozen=True):
+    resist_formula: Literal["printed", "without-fr"]
+    fd_shifts_resist: bool
+    feint_follow_up: Literal["by-rank", "flat"]
+    chain_cost: Literal["flat", "rising"]
+    fd_mastery: Literal["in-stance", "always"]
+    drop_feet: Annotated[int, Meta(ge=0, le=1000)]
+    rolls: Rolls
+    saves: Saves
+    ratings: Bases
+    sizes: dict[Name, SizeRow]
+    armor: dict[Name, Armor]
+    mastery: dict[Rank, MasteryRow]
+    grid: GridRules
+    attacks: Attacks
+    weapons: dict[Name, Weapon]
+    spells: dict[Name, Spell]
+    conditions: ConditionRules
+    shove: Shove
+    wrestling: Wrestling
+    grind: dict[Name, GrindRow]
+    feint: Feint
+    breath: Breath
+    defense: Defense
+    training: Training
+    traits: TraitRules
+
+
+def check_rules(rules: Rules, sides: Sequence[str], fault: Fault) -> None:
+    levels = rules.saves.levels
+    if levels[:1] != (0,) or list(levels) != sorted(set(levels)):
+        fault(("saves", "levels"), "the levels must start at 0 and rise")
+    for save in get_args(Save):
+        if len(getattr(rules.saves, save)) != len(levels):
+            fault(("saves", save), f"it needs one number for each of the {len(levels)} levels")
+    for key in ("crushing_size", "immense_size", "stomp_size"):
+        known(fault, ("traits", key), "size", getattr(rules.traits, key), rules.sizes)
+    for name, size in rules.sizes.items():
+        if size.shove_die not in rules.shove.dice:
+            fault(
+                ("sizes", name, "shove_die"), f"it must be one of rules.shove.dice: {list(rules.shove.dice)}"
+            )
+    for name, spell in rules.spells.items():
+        if bool(spell.cone) == bool(spell.range or spell.radius) or (spell.radius and not spell.range):
+            fault(("spells", name), "a spell has either a `cone`, or a `range` with an optional `radius`")
+    for name, weapon in rules.weapons.items():
+        if weapon.range and list(weapon.range) != sorted(weapon.range):
+            fault(("weapons", name, "range"), "short, medium and long range must rise")
+    if rules.weapons["unarmed"].range:
+        fault(("weapons", "unarmed", "range"), "bare hands have no range")

@@ -1,0 +1,181 @@
+"""The Shove and its combinations: Takedown, Defensive Shove and Push-Out (section 7)."""
+
+from collections.abc import Iterable
+
+from affray.engine.changes import Place
+from affray.engine.decisions import Asking, Procedure
+from affray.engine.events import Terms
+from affray.engine.geometry import DIRECTIONS, FEET_PER_SQUARE, Step, away
+from affray.engine.grid import DROP, HAZARD
+from affray.engine.paths import blocker, direction_refusal, slide
+
+from . import harm, holds, hooks
+from .components import Field, Fighter
+from .events import Dragged
+from .hooks import Maneuver, Push
+from .maneuvers import FAILURE, Bands, force_roll, shrugs_off
+from .movement import rooted_to_spot, walk
+from .posture import Close, OnHeld, able, airborne, aloft, held, out_of_reach, prone, too_high
+from .pushes import anchored, arrive, push
+from .rolls import MISS, NATURAL_20, saves, touch
+from .rules import Tier
+from .wrestling import AgainstHolder, wrestle
+
+MET, DOUBLE, QUADRUPLE = "met", "double", "quadruple"
+
+
+def tiers(t: Field, *names: str) -> Bands:
+    """Bands for the multiples of Resist that matter, named highest first."""
+
+    def band(total: int, resist: int) -> str:
+        return next((name for name in names if total >= getattr(t.rules.shove, name).times * resist), FAILURE)
+
+    return band
+
+
+def _contact(t: Field, m: Maneuver) -> bool:
+    band = touch(t, m.attacker, m.target, "contact", m.rule)
+    m.natural_20 = band == NATURAL_20
+    return band != MISS
+
+
+def long_reach(t: Field, unit: Fighter, target: Fighter) -> Terms:
+    """What a Shove from afar adds to Resist. Empty if the target is adjacent, or cannot be reached so."""
+    if target in t.foes_beside(unit) or too_high(t, unit, target):
+        return ()
+    return hooks.SHOVE_REACH.terms(t, unit, target)
+
+
+def shove(t: Field, attacker: Fighter, target: Fighter, means: str) -> Asking[str | None]:
+    """Returns the tier that was reached, if any."""
+    m = Maneuver("shove", attacker, target, "F7.1", means, hindrance=long_reach(t, attacker, target))
+    if not _contact(t, m):
+        return None
+    band = yield from force_roll(t, m, tiers(t, QUADRUPLE, DOUBLE, MET))
+    if band is None or shrugs_off(t, attacker, target):
+        return None
+    tier: Tier = getattr(t.rules.shove, band)
+    holds.disrupt(t, target)
+    slid = yield from push(t, attacker, target, tier.feet, "F7.3", m.natural_20)
+    if target.status.out:
+        return band
+    if tier.prone or (
+        tier.save is not None
+        and not prone(target)
+        and not saves(t, target, "paralysis", "F7.3", (("shove", tier.save),))
+    ):
+        harm.knock_prone(t, target, "F7.3")
+    if tier.wall and slid and slid.stop == "wall":
+        short = tier.feet // FEET_PER_SQUARE - slid.steps
+        harm.roll_damage(
+            t, attacker, target, harm.times(tier.wall, short), (), target.ratings.av, "wall", "F7.3"
+        )
+    return band
+
+
+class Shove(Close):
+    word = "shove"
+
+    def targets(self, t: Field, unit: Fighter) -> Iterable[Fighter]:
+        return t.foes(unit) if hooks.SHOVE_REACH in unit.hooks else t.foes_beside(unit)
+
+    def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
+        return None if long_reach(t, unit, target) else out_of_reach(t, unit, target)
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
+        if (yield from shove(t, unit, target, "shove")):
+            yield from hooks.SHOVED.fire(t, unit, target)
+
+
+class Takedown(Shove):
+    word = "takedown"
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
+        line = away(unit.body, target.body)
+        band = yield from shove(t, unit, target, "takedown")
+        if band not in (DOUBLE, QUADRUPLE) or not prone(target) or target.status.out:
+            return
+        if not rooted_to_spot(unit):
+            path = _push_line(t, unit, target, line, getattr(t.rules.shove, band).feet)
+            yield from walk(t, unit, path, "follow", "F7.4", wary=airborne(unit))
+        if able(unit) and not unit.grapple.held_by and out_of_reach(t, unit, target) is None:
+            yield from wrestle(t, unit, target)
+
+
+def _push_line(t: Field, unit: Fighter, target: Fighter, line: Step, feet: int) -> list[int]:
+    """Up the line until it is adjacent to the target, or is stopped."""
+    grid, span = t.grid, unit.body.span
+    path, here = [], unit.square
+    for _ in range(slide(t, unit, line, (feet + t.rules.defense.hafted_feet) // FEET_PER_SQUARE).steps):
+        ahead = here + grid.shift(line)
+        if target in t.around(here, span) or grid.enters(here, ahead, span, DROP):
+            break
+        path.append(here := ahead)
+    return path
+
+
+def defensive(t: Field, unit: Fighter, holder: Fighter) -> Maneuver:
+    stronger = (("stronger", t.rules.shove.defensive_bonus),) if unit.ratings.fr > holder.ratings.fr else ()
+    return Maneuver("shove", unit, holder, "F7.5", "defensive-shove", stronger, while_pinned=True)
+
+
+class DefensiveShove(AgainstHolder):
+    word = "defensive-shove"
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
+        m = defensive(t, unit, target)
+        if _contact(t, m) and (yield from force_roll(t, m, tiers(t, MET))):
+            holds.unlink(t, target, "F7.5")
+            yield from push(t, unit, target, t.rules.shove.defensive_feet, "F7.5", m.natural_20)
+            holds.scramble(t, unit)
+
+
+def drag_steps(t: Field, holder: Fighter, target: Fighter, step: Step, most: int) -> int:
+    """How far both ends of a hold can go together. A holder on foot stops at the edge of a drop."""
+    grid, shift = t.grid, t.grid.shift(step)
+    for taken in range(most):
+        for unit in (holder, target):
+            here, span = unit.square + taken * shift, unit.body.span
+            if not grid.can_step(here, span, step) or blocker(t, here + shift, span, holder, target):
+                return taken
+            if unit is holder and not airborne(unit) and grid.enters(here, here + shift, span, DROP):
+                return taken
+    return most
+
+
+class PushOut(OnHeld):
+    word = "push-out"
+
+    def arguments(self, t: Field, unit: Fighter) -> Iterable[str]:
+        return DIRECTIONS
+
+    def refusal(self, t: Field, unit: Fighter, argument: str) -> str | None:
+        return direction_refusal(argument)
+
+    def perform(self, t: Field, unit: Fighter, argument: str) -> Procedure:
+        target, step = held(t, unit), DIRECTIONS[argument]
+        band = yield from force_roll(
+            t, Maneuver("shove", unit, target, "F7.6", "push-out"), tiers(t, DOUBLE, MET)
+        )
+        if band is None or shrugs_off(t, unit, target):
+            return
+        most = t.rules.shove.push_out_feet[band == DOUBLE] // FEET_PER_SQUARE
+        if not anchored(t, Push(unit, target, most, False)):
+            _drag(t, unit, target, step, drag_steps(t, unit, target, step, most))
+
+
+def _drag(t: Field, holder: Fighter, target: Fighter, step: Step, steps: int) -> None:
+    grid, shift = t.grid, t.grid.shift(step)
+    burnt = [
+        not aloft(t, unit)
+        and any(
+            grid.enters(unit.square + each * shift, unit.square + (each + 1) * shift, unit.body.span, HAZARD)
+            for each in range(steps)
+        )
+        for unit in (target, holder)
+    ]
+    places = tuple(Place(unit.id, grid.at(unit.square + steps * shift)) for unit in (target, holder) if steps)
+    dangling = grid.wholly_on(target.square + steps * shift, target.body.span, DROP)
+    t.emit(Dragged(holder.id, target.id, steps * FEET_PER_SQUARE, dangling, rule="F7.6", changes=places))
+    for unit, hazard in zip((target, holder), burnt, strict=True):
+        arrive(t, unit, hazard, holder)

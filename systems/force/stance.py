@@ -1,0 +1,52 @@
+"""Defensive Stance (F10.3)."""
+
+from affray.engine.changes import Set
+from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
+from affray.engine.dice import dice
+
+from . import defence, harm, marks
+from .components import Field, Fighter, Mark
+from .events import Healed
+from .posture import STANCE, Act, able
+from .rules import Rules
+from .statblock import StatBlock
+
+_WARD = Prompt("pick", "warding-wield", "F10.3")
+
+
+def stance_mark(rules: Rules, block: StatBlock) -> Mark:
+    return Mark(STANCE, marks.ROUND, defence.FD, rules.mastery[block.mastery.force_defense].stance)
+
+
+def take_stance(t: Field, unit: Fighter) -> Procedure:
+    marks.put(t, unit, stance_mark(t.rules, unit.sheet.block), "F10.3")
+    rules = t.rules.breath
+    if (
+        unit.breath.cb >= rules.warding_cost
+        and (yield Decision(_WARD, unit, ("warding-wield", DECLINE))) != DECLINE
+    ):
+        marks.put(t, unit, Mark("warding-wield", marks.ROUND, defence.AC, rules.warding_ac), "F10.3")
+        harm.change_breath(t, unit, -rules.warding_cost, "F10.3")
+
+
+class CatchBreath(Act):
+    word = "catch-breath"
+    postures = (STANCE,)
+    needs = "it is not in a stance"
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        if unit.grapple.held_by or not able(unit):
+            return "it is held"
+        if marks.find(unit, "caught breath"):
+            return "it has caught its breath once already"
+        return "it is unhurt" if unit.health.hp >= unit.health.max_hp else None
+
+    def perform(self, t: Field, unit: Fighter, argument: str) -> None:
+        marks.put(t, unit, Mark("caught breath", marks.BATTLE), "F10.3")
+        rules, con, room = t.rules.breath, unit.sheet.block.con, unit.health.max_hp - unit.health.hp
+        terms = (("CON", con),) if con else ()
+        gained = t.amount(
+            unit, "healing", dice(rules.catch_breath), terms, "F10.3", min(rules.least_healed, room), room
+        )
+        hp = unit.health.hp + gained
+        t.emit(Healed(unit.id, gained, hp, rule="F10.3", changes=(Set(unit.id, "hp", hp),)))

@@ -1,0 +1,234 @@
+"""The systems of `force`, in the order of the round (F3.1)."""
+
+from affray.engine.changes import BATTLE, Set
+from affray.engine.decisions import PASS, Decision, Procedure, Prompt, tidy
+from affray.engine.dice import dice
+from affray.engine.grid import HAZARD
+from affray.engine.ruleset import System
+
+from ..common import rounds
+from ..common.events import Mustered, Noted
+from ..common.verbs import perform_staged
+from . import attacks, chain, flight, harm, holds, hooks, marks, movement, spells, stance, wrestling
+from .components import Field, Fighter
+from .events import Revealed
+from .posture import STANCE, able, airborne, aloft, held, in_hold
+from .rules import Rules
+
+FIGHT = "fight"
+
+_INTENTION = Prompt("intention", "intention", "F3.3", secret=True)
+_ACTION = Prompt("action", "action", "F3.1", rounds.TO_MOVEMENT)
+_PLAIN_INTENTIONS = (FIGHT, STANCE)
+_TO_INITIATIVE = (Set(BATTLE, "phase", "initiative"),)
+
+Step = System[Fighter, Rules]
+
+
+class Muster(Step):
+    """Hit points that are dice, and holds that the scenario starts with."""
+
+    name, priority = "muster", 120
+
+    def process(self, t: Field) -> None:
+        for unit in t.roster:
+            block = unit.sheet.block
+            if isinstance(block.hp, str) and unit.health.hp:
+                hp = t.amount(unit, "hp", dice(block.hp), (), "F2", 1, block.max_hp or 1 << 30)
+                changes = (Set(unit.id, "hp", hp), Set(unit.id, "max_hp", block.max_hp or hp))
+                t.emit(Noted(unit.id, "hp", rule="F2", changes=changes))
+            if block.holds:
+                target = t.units[block.holds]
+                holds.take(t, unit, target, "F8.2", target.sheet.starting_grip)
+        t.emit(Mustered(changes=(Set(BATTLE, "phase", "upkeep"),)))
+
+
+def upkeep(t: Field) -> None:
+    """F3.2."""
+    hazards = t.grid.masks[HAZARD]
+    for unit in t.roster:
+        if unit.status.out:
+            continue
+        if unit.grapple.holds and (squeezes := hooks.SQUEEZE.terms(t, unit, None)):
+            source, damage = max(squeezes, key=lambda term: term[1])
+            target = held(t, unit)
+            av = target.ratings.av
+            harm.hurt(t, unit, target, max(t.rules.attacks.least_damage, damage - av), source, source, av)
+        if unit.grapple.inside:
+            host = t.units[unit.grapple.inside]
+            digest = dice(host.sheet.block.digest or t.rules.traits.digest)
+            harm.roll_damage(t, host, unit, digest, (), 0, "digestion", "swallow-whole")
+        elif hazards and HAZARD in t.grid.under(unit.square, unit.body.span) and not aloft(t, unit):
+            harm.burn(t, unit)
+
+
+class Upkeep(Step):
+    name, priority = "upkeep", 110
+
+    def process(self, t: Field) -> None:
+        rounds.begin_round(t, "intentions", "F3.1")
+        upkeep(t)
+
+
+def intentions(t: Field, unit: Fighter) -> tuple[str, ...]:
+    if unit.status.conditions and (
+        not able(unit) or unit.grapple.held_by or STANCE in unit.status.conditions
+    ):
+        return (FIGHT,)
+    if not unit.sheet.intentions or in_hold(unit):
+        return _PLAIN_INTENTIONS
+    return (
+        *_PLAIN_INTENTIONS,
+        *(f"cast {name}" for name in unit.sheet.intentions if spells.uses_left(t, unit, name)),
+    )
+
+
+class Intentions(Step):
+    """Until the reveal a declaration is in no component, so the state never holds a secret."""
+
+    name, priority = "intentions", 100
+
+    def process(self, t: Field) -> Procedure:
+        declared = []
+        for unit in t.roster:
+            if not unit.status.out:
+                intention = yield Decision(_INTENTION, unit, intentions(t, unit))
+                if intention != FIGHT:
+                    declared.append((unit.id, intention))
+        casts = [Set(who, "casting", text.partition(" ")[2]) for who, text in declared if text != STANCE]
+        t.emit(Revealed(tuple(declared), rule="F3.3", changes=(*casts, *_TO_INITIATIVE)))
+        for who, text in declared:
+            if text == STANCE:
+                yield from stance.take_stance(t, t.units[who])
+
+
+class Initiative(Step):
+    name, priority = "initiative", 90
+
+    def process(self, t: Field) -> None:
+        units, die = t.standing(), dice(t.rules.rolls.initiative)
+        totals = [t.amount(unit, "initiative", die, unit.sheet.initiative, "F3.4") for unit in units]
+        rounds.set_order(t, rounds.ranked(t, units, totals, "F3.4"), "F3.4")
+
+
+def _end_turn(t: Field, unit: Fighter) -> None:
+    if unit.grapple.holds:
+        wrestling.lapse(t, unit)
+    if unit.status.conditions and airborne(unit):
+        flight.end_turn(t, unit)
+    if unit.turn.casting:
+        t.emit(Noted(unit.id, "spell held back", rule="F5.5", changes=(Set(unit.id, "casting", ""),)))
+    if (unit.marks.marks or unit.marks.marked) and not unit.status.out:
+        marks.end_turn(t, unit)
+
+
+def _end_round(t: Field) -> Procedure:
+    for unit in t.roster:
+        if unit.hooks:
+            yield from hooks.ROUND_ENDS.fire(t, unit, None)
+        if unit.marks.marks:
+            marks.end_round(t, unit)
+    rounds.end_round(t, "upkeep", "F3.1")
+
+
+class Movement(Step):
+    """Ends the last turn, and begins the next with its move."""
+
+    name, priority = rounds.MOVEMENT, 80
+
+    def process(self, t: Field) -> Procedure:
+        if t.clock.turn:
+            _end_turn(t, t.units[t.clock.turn])
+        unit = rounds.next_up(t)
+        if unit is None:
+            return _end_round(t)
+        rounds.begin_turn(t, unit, "F3.1", movement.unswoop(unit))
+        if unit.marks.marks or unit.marks.marked:
+            marks.start_turn(t, unit)
+        return movement.take_move(t, unit)
+
+
+class Action(Step):
+    """Asks for the turn's one action. What that leaves to do is pending work for the phases below."""
+
+    name, priority = rounds.ACTION, 70
+
+    def process(self, t: Field) -> Procedure:
+        unit = t.units[t.clock.turn]
+        menu = unit.sheet.actions
+        action = yield Decision(_ACTION, unit, (PASS,) if unit.status.out else menu)
+        yield from menu.perform(t, unit, action)
+        if hooks.ACTED in unit.hooks and action != PASS and t.clock.phase != rounds.ACTION:
+            t.emit(Noted(unit.id, "acted", rule="F3.1", changes=(rounds.queue(t, Swift.name),)))
+
+
+class Missile(Step):
+    name, priority = attacks.MISSILE, 60
+
+    def process(self, t: Field) -> Procedure:
+        return attacks.next_attack(t, self.name)
+
+
+class Magic(Step):
+    name, priority = spells.MAGIC, 50
+
+    def process(self, t: Field) -> None:
+        spells.resolve(t)
+
+
+class Chain(Step):
+    """Outranks Melee, so that a chain attack comes at once."""
+
+    name, priority = chain.CHAIN, 40
+
+    def process(self, t: Field) -> Procedure:
+        return chain.chain_attack(t)
+
+
+class Melee(Missile):
+    name, priority = attacks.MELEE, 30
+
+
+class Grind(Step):
+    name, priority = wrestling.GRIND, 20
+
+    def process(self, t: Field) -> Procedure:
+        return wrestling.grind(t)
+
+
+class Swift(Step):
+    """What a trait adds on top of the action."""
+
+    name, priority, follows = "swift", 10, False
+
+    def process(self, t: Field) -> Procedure:
+        unit = t.units[t.clock.turn]
+        t.emit(Noted(unit.id, "swift", rule="F3.1", changes=(rounds.unqueue(t, self.name),)))
+        yield from hooks.ACTED.fire(t, unit, None)
+
+
+SYSTEMS = (
+    Muster(),
+    Upkeep(),
+    Intentions(),
+    Initiative(),
+    Movement(),
+    Action(),
+    Missile(),
+    Magic(),
+    Chain(),
+    Melee(),
+    Grind(),
+    Swift(),
+)
+
+
+def stage(t: Field, unit: Fighter, action: str) -> Procedure:
+    """A spell that needs declaring counts as declared."""
+    word, spell, *_ = (*tidy(action).split(" "), "")
+    declared = (
+        (Set(unit.id, "casting", spell),) if word == "cast" and f"cast {spell}" in intentions(t, unit) else ()
+    )
+    rounds.begin_turn(t, unit, "F3.1", (*declared, *movement.unswoop(unit)))
+    marks.drop(t, unit, lambda mark: mark.until == marks.TURN)
+    return perform_staged(t, unit, action, (unit.sheet.moves, unit.sheet.actions))

@@ -1,0 +1,44 @@
+"""Adhesive Grip, and pulling a weapon free of it."""
+
+from affray.engine.decisions import Procedure
+from affray.engine.hooks import Trait
+from affray.engine.table import meets
+
+from .. import arms, defence, hooks
+from ..components import Field, Fighter
+from ..hooks import Hit
+from ..maneuvers import shove_die, topples
+from ..posture import Act
+from ..rolls import winded
+
+RULE = "adhesive-grip"
+
+
+def _stick(t: Field, unit: Fighter, hit: Hit) -> Procedure:
+    if hit.arm.hand and (yield from topples(t, unit, hit.attacker, RULE)):
+        arms.lose_arm(t, hit.attacker, hit.arm, RULE, unit.id)
+
+
+def _gripper(t: Field, unit: Fighter) -> Fighter | None:
+    stuck_in = [where for _, where in unit.kit.lost]
+    return next((foe for foe in t.foes_beside(unit) if foe.id in stuck_in), None)
+
+
+class FreeWeapon(Act):
+    word = "free-weapon"
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        return None if unit.kit.lost and _gripper(t, unit) else "no adjacent enemy has its weapon"
+
+    def perform(self, t: Field, unit: Fighter, argument: str) -> None:
+        foe = _gripper(t, unit)
+        assert foe is not None
+        terms, against = (
+            (("FR", unit.ratings.fr), *winded(t, unit)),
+            defence.floored(t, defence.resist(t, foe)),
+        )
+        if t.roll(unit, self.word, shove_die(t, unit), terms, against, meets, RULE, foe.id) == "success":
+            arms.regain_arms(t, unit, foe.id, RULE)
+
+
+ADHESIVE_GRIP = Trait(RULE, hooks.WAS_HIT(_stick))

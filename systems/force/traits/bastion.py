@@ -1,0 +1,42 @@
+"""The Bastion: Steel Wall and Shield Interpose (F10.5)."""
+
+from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
+from affray.engine.hooks import Trait
+
+from .. import defence, hooks, marks
+from ..arms import wielding
+from ..components import Field, Fighter, Mark
+from ..hooks import Maneuver
+from ..posture import CASTING, FREE, HELD, HOLDING, STANCE, Act, able
+
+_INTERPOSE = Prompt("reaction", "interpose", "F10.5")
+
+
+class SteelWall(Act):
+    word = "steel-wall"
+    postures = (FREE, STANCE, HOLDING, HELD, CASTING)
+    free = True
+
+    def lacks(self, t: Field, unit: Fighter) -> str | None:
+        if marks.find(unit, "steel wall used"):
+            return "it has done so once already"
+        if not able(unit):
+            return "it is restrained"
+        return None if wielding(unit, "bastion") else "it has no bastion weapon in hand"
+
+    def perform(self, t: Field, unit: Fighter, argument: str) -> None:
+        arm = wielding(unit, "bastion")
+        assert arm is not None
+        marks.put(t, unit, Mark("steel wall used", marks.BATTLE), "F10.5")
+        marks.put(t, unit, Mark(self.word, marks.TURN_START, defence.FD, arm.dice.sides), "F10.5")
+
+
+def _interpose(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
+    if m.guard or unit is m.attacker or not (able(unit) and wielding(unit, "bastion")):
+        return
+    if (yield Decision(_INTERPOSE, unit, ("interpose", DECLINE), m)) != DECLINE:
+        m.guard = unit
+
+
+BASTION = Trait("bastion", hooks.MOVES(SteelWall()))
+SHIELD_INTERPOSE = Trait("shield-interpose", hooks.ALLY_TARGETED(_interpose))

@@ -1,0 +1,42 @@
+"""The Flowing Deflection (F10.5)."""
+
+from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
+from affray.engine.events import Term
+from affray.engine.hooks import Trait
+from affray.engine.paths import steps_open
+
+from ...common.verbs import squares_offered
+from .. import hooks
+from ..arms import wielding
+from ..components import Field, Fighter
+from ..hooks import Maneuver
+from ..posture import able, in_hold
+from ..wrestling import step
+
+_LABEL = "redirection"
+_SLIP = Prompt("reaction", "slip", "F10.5")
+
+
+def _in_place_of(unit: Fighter, replaced: int) -> Term | None:
+    gain = unit.ratings.hr - replaced
+    return (_LABEL, gain) if gain > 0 and wielding(unit, "flowing") else None
+
+
+def _fd(t: Field, unit: Fighter, _: None) -> Term | None:
+    return _in_place_of(unit, unit.sheet.block.toughness)
+
+
+def _resist(t: Field, unit: Fighter, _: None) -> Term | None:
+    return _in_place_of(unit, unit.ratings.fr) if t.rules.resist_formula == "printed" else None
+
+
+def _slip(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
+    if m.guard or not able(unit) or in_hold(unit) or all(label != _LABEL for label, _ in m.defence):
+        return
+    squares = squares_offered(t, "slip", steps_open(t, unit))
+    action = yield Decision(_SLIP, unit, (*squares, DECLINE), m)
+    if action != DECLINE:
+        step(t, unit, squares[action], "slip", "F10.5")
+
+
+FLOWING_DEFLECTION = Trait("flowing-deflection", hooks.FD(_fd), hooks.RESIST(_resist), hooks.RESISTED(_slip))

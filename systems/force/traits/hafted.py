@@ -1,0 +1,47 @@
+"""The Hafted Guard (F10.5)."""
+
+from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
+from affray.engine.events import Term
+from affray.engine.grid import squares_in
+from affray.engine.hooks import Trait
+from affray.engine.paths import free_anchors, reach
+
+from ...common.verbs import out_of_range, squares_offered
+from .. import hooks
+from ..arms import wielding
+from ..components import Field, Fighter
+from ..hooks import Push
+from ..posture import able
+from ..wrestling import step
+
+_VAULT = Prompt("reaction", "vault", "F10.5")
+
+
+def _leverage(t: Field, unit: Fighter, _: None) -> Term | None:
+    if unit.sheet.block.shield or not wielding(unit, "hafted"):
+        return None
+    sizes, rank = t.rules.sizes, unit.size.rank + t.rules.defense.leverage_sizes
+    larger = max((size for size in sizes.values() if size.rank <= rank), key=lambda size: size.rank)
+    gain = larger.fd - sizes[unit.size.size].fd
+    return ("leverage", gain) if gain else None
+
+
+def _vault(t: Field, unit: Fighter, push: Push) -> Procedure:
+    if able(unit) and wielding(unit, "hafted"):
+        landings = reach(t, unit, push.steps, flying=True).ends & free_anchors(t, unit, t.grid.ground)
+        squares = squares_offered(t, "vault", squares_in(landings))
+        action = yield Decision(_VAULT, unit, (*squares, DECLINE), push)
+        if action != DECLINE:
+            step(t, unit, squares[action], "vault", "F10.5")
+
+
+def _long_shove(t: Field, unit: Fighter, target: Fighter) -> Term | None:
+    rules = t.rules.defense
+    if out_of_range(t, unit, target, rules.hafted_feet) or not wielding(unit, "hafted"):
+        return None
+    return "long reach", rules.hafted_resist
+
+
+HAFTED_GUARD = Trait(
+    "hafted-guard", hooks.FD(_leverage), hooks.PUSHED(_vault), hooks.SHOVE_REACH(_long_shove)
+)

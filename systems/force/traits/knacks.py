@@ -1,0 +1,72 @@
+"""Traits of a few lines each."""
+
+from affray.engine.changes import BATTLE, Set
+from affray.engine.decisions import DECLINE, Decision, Menu, Procedure, Prompt
+from affray.engine.events import Term
+from affray.engine.hooks import Trait
+
+from ...common.events import Noted
+from ...common.rounds import ACTION
+from .. import chain, harm, hooks, marks
+from ..components import Field, Fighter, Mark
+from ..hooks import Hit, Maneuver
+from ..posture import STANCE, able, prone
+from ..shove import Shove
+
+_SWIFT = Prompt("pick", "swift-shove", "brute-push")
+_SWIFT_MENU = Menu([Shove()], DECLINE)
+
+
+def _swarm(t: Field, unit: Fighter, m: Maneuver) -> Term | None:
+    if m.kind not in ("shove", "grip", "grind"):
+        return None
+    helpers = sum(
+        ally is not unit
+        and ally.side == unit.side
+        and _swarm in ally.hooks.get(hooks.MASS, ())
+        and able(ally)
+        and not (prone(ally) or ally.grapple.held_by)
+        for ally in t.foes_beside(m.target)
+    )
+    return ("swarm", helpers * t.rules.traits.swarm) if helpers else None
+
+
+def _hard_to_pin(t: Field, unit: Fighter, _: None) -> Term:
+    return "hard to pin", t.rules.traits.hard_to_pin
+
+
+def _iron_body(t: Field, unit: Fighter, _: None) -> Term:
+    return "iron body", unit.sheet.block.int
+
+
+def _soft_style(t: Field, unit: Fighter, _: None) -> None:
+    if STANCE in unit.status.conditions:
+        harm.change_breath(t, unit, t.rules.breath.soft_style, "F10.3")
+
+
+def _chop(t: Field, unit: Fighter, hit: Hit) -> None:
+    if t.clock.turn == unit.id:
+        chain.earn(t, unit)
+
+
+class SwiftShove(Shove):
+    """The turn's first Shove leaves the action still to come."""
+
+    def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
+        if not marks.find(unit, "swift shove"):
+            marks.put(t, unit, Mark("swift shove", marks.TURN), "brute-push")
+            t.emit(Noted(unit.id, "action kept", rule="brute-push", changes=(Set(BATTLE, "phase", ACTION),)))
+        return super().aim(t, unit, target)
+
+
+def _shove_afterwards(t: Field, unit: Fighter, _: None) -> Procedure:
+    if not marks.find(unit, "swift shove"):
+        yield from _SWIFT_MENU.perform(t, unit, (yield Decision(_SWIFT, unit, _SWIFT_MENU)))
+
+
+SWARM = Trait("swarm", hooks.MASS(_swarm))
+HARD_TO_PIN = Trait("hard-to-pin", hooks.ESCAPE(_hard_to_pin))
+IRON_BODY = Trait("iron-body", hooks.FD(_iron_body))
+SOFT_STYLE = Trait("soft-style", hooks.ROUND_ENDS(_soft_style))
+CHOP_TIL_YOU_DROP = Trait("chop-til-you-drop", hooks.KILLED(_chop))
+BRUTE_PUSH = Trait("brute-push", hooks.ACTIONS(SwiftShove()), hooks.ACTED(_shove_afterwards))

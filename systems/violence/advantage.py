@@ -1,0 +1,43 @@
+"""Advantage and Disadvantage on a d20 (V1.1, V1.3)."""
+
+from collections.abc import Sequence
+
+from affray.engine.dice import dice, pool
+from affray.engine.events import Terms
+
+from .components import Field, Fighter, has, partner
+from .statblock import Roll
+
+
+def tilt(t: Field, unit: Fighter, up: Sequence[str], down: Sequence[str]) -> Terms:
+    """Factors offset in pairs. Those left each roll a die, and the highest counts."""
+    left = len(up) - len(down)
+    if not left:
+        return ()
+    die, word = dice(t.rules.dice.advantage), "advantage" if left > 0 else "disadvantage"
+    best = t.amount(
+        unit,
+        word,
+        pool(abs(left), die.sides, die.bonus, "best"),
+        (),
+        "V1.1",
+        means=", ".join(up if left > 0 else down),
+    )
+    return ((word, best if left > 0 else -best),)
+
+
+def own_tilt(t: Field, unit: Fighter, roll: Roll) -> Terms:
+    return tilt(t, unit, unit.sheet.advantages[roll], unit.sheet.disadvantages[roll])
+
+
+def victims_tilt(t: Field, victim: Fighter, roll: Roll) -> Terms:
+    """On these rolls high is bad for the victim, so its advantages subtract."""
+    return tilt(t, victim, victim.sheet.disadvantages[roll], victim.sheet.advantages[roll])
+
+
+def openings(unit: Fighter, target: Fighter) -> list[str]:
+    """The Advantages that anyone has against this target, in melee or with a missile (V4.2, V5.3)."""
+    found = ["damaged shield"] if has(target, "shield-damaged") else []
+    if partner(target) not in (None, unit.id):
+        found.append("foe in a hold")
+    return found

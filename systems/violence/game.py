@@ -1,0 +1,81 @@
+"""`violence`, gathered in one place for the kernel and the loader."""
+
+from collections.abc import Sequence
+
+from affray.engine.decisions import Procedure
+from affray.engine.events import Outcome
+from affray.engine.ruleset import Entrant
+
+from ..common import events as common
+from ..common.game import Game
+from ..common.schema import Fault
+from .components import Field, Fighter, has
+from .enlist import check_block, check_hold, enlist
+from .events import EVENTS
+from .harm import FATES, aftermath
+from .narration import PHRASES
+from .rules import Rules, check_rules
+from .statblock import StatBlock
+from .systems import SYSTEMS, stage
+
+
+class Violence(Game[Fighter, Rules, StatBlock]):
+    name = "violence"
+    unit = Fighter
+    rules = Rules
+    block = StatBlock
+    systems = SYSTEMS
+    events = (*common.EVENTS, *EVENTS)
+    links = ("holds",)
+    gauges = ("injuries",)
+    derived = ("skill",)
+    setting = ("slam_lethality", "ground_lethality", "medics")
+    chores = {"aftermath": aftermath}  # noqa: RUF012
+    phrases = PHRASES
+    attack_purposes = ("melee", "shot")
+
+    def stage(self, t: Field, unit: Fighter, action: str) -> Procedure:
+        return stage(t, unit, action)
+
+    def check_rules(self, rules: Rules, sides: Sequence[str], fault: Fault) -> None:
+        check_rules(rules, sides, fault)
+
+    def enlist(self, block: StatBlock, rules: Rules, fault: Fault) -> Entrant | None:
+        return enlist(block, rules) if check_block(block, rules, fault) else None
+
+    def hold_fault(
+        self, block: StatBlock, held: StatBlock | None, holders: Sequence[StatBlock], fault: Fault
+    ) -> None:
+        check_hold(block, held, holders, fault)
+
+    def summary(self, entrant: Entrant) -> dict[str, int | str]:
+        block: StatBlock = entrant.sheet.block
+        extras = {
+            "shield": block.shield,
+            "mounted": block.mounted,
+            "skilled grappler": block.skilled_grappler,
+        }
+        return {
+            "skill": entrant.fields["skill"],
+            "weapon": block.weapon,
+            "missile": block.missile or "",
+            "armor": block.armor,
+            "injuries": block.injuries,
+            "also": ", ".join(name for name, has_it in extras.items() if has_it),
+        }
+
+    def beaten(self, unit: Fighter) -> bool:
+        return unit.status.out or has(unit, "pinned")
+
+    def conclude(self, t: Field, outcome: Outcome) -> Outcome:
+        aftermath(t)
+        return super().conclude(t, outcome)
+
+    def fate(self, t: Field, unit: Fighter) -> str | None:
+        if has(unit, "critical") and unit.side not in t.rules.medics:
+            return "dead"
+        worst = next((name for name in (*FATES, "fallen") if has(unit, name)), None)
+        return worst or ("injured" if unit.wounds.injuries else None)
+
+
+GAME = Violence()

@@ -1,0 +1,139 @@
+"""Injury Checks, Shield Checks, going Down and the aftermath (sections 4 and 7)."""
+
+from affray.engine.changes import Add, Changes, Remove, Set
+from affray.engine.dice import dice
+from affray.engine.events import Terms
+
+from ..common.events import WentOut, gain
+from . import holds
+from .advantage import victims_tilt
+from .components import Arm, Field, Fighter, has
+from .events import Blocked, FateMet, Injured, ShieldHarmed, Unhorsed
+from .statblock import Roll
+
+FATES = ("dead", "critical", "unconscious")
+
+
+def _check(
+    t: Field,
+    victim: Fighter,
+    roll: Roll,
+    terms: Terms,
+    steps: dict[str, int | None],
+    least: str,
+    rule: str,
+    by: str,
+    means: str,
+) -> str:
+    """A d20 against thresholds, given highest first. One of None is always reached."""
+
+    def grade(natural: int, total: int, target: int) -> str:
+        return next((band for band, needed in steps.items() if needed is None or total >= needed), least)
+
+    terms = tuple(term for term in terms if term[1]) + victims_tilt(t, victim, roll)
+    return t.roll(victim, roll, dice(t.rules.dice.check), terms, (), grade, rule, by, means)
+
+
+def injury_check(
+    t: Field, by: Fighter, victim: Fighter, source: str, lethality: int, rule: str = "V4.1"
+) -> None:
+    if victim.status.out:
+        return
+    armor = t.rules.armor[victim.sheet.block.armor]
+    terms = (("lethality", lethality), ("injuries", victim.wounds.injuries * t.rules.injury.per_injury))
+    band = _check(
+        t,
+        victim,
+        "injury",
+        terms,
+        {"down": armor.down, "injury": armor.injury},
+        "unharmed",
+        rule,
+        by.id,
+        source,
+    )
+    if band == "down":
+        go_out(t, victim, "down", rule, by)
+    elif band == "injury":
+        injure(t, by, victim, rule)
+
+
+def injure(t: Field, by: Fighter, victim: Fighter, rule: str, changes: Changes = ()) -> None:
+    injuries = victim.wounds.injuries + 1
+    t.emit(
+        Injured(
+            victim.id, by.id, injuries, rule=rule, changes=(Set(victim.id, "injuries", injuries), *changes)
+        )
+    )
+    holds.let_go(t, victim)
+
+
+def shield_check(t: Field, by: Fighter, victim: Fighter, weapon: Arm) -> None:
+    who, rules, damage = victim.id, t.rules.shield, victim.gear.shield_damage
+    if not weapon.harms_shields:
+        t.emit(Blocked(who, weapon.name, rule="V4.2"))
+        return
+    terms = (("lethality", weapon.lethality), ("damage", damage * rules.per_damage))
+    band = _check(
+        t,
+        victim,
+        "shield",
+        terms,
+        {"broken": rules.broken, "damaged": rules.damaged},
+        "holds",
+        "V4.2",
+        by.id,
+        weapon.name,
+    )
+    if band == "broken":
+        gone = (Set(who, "shield", False), Remove(who, "shield-damaged"), Add(who, "shield-broken"))
+        t.emit(ShieldHarmed(who, by.id, damage, True, rule="V4.2", changes=gone))
+    elif band == "damaged":
+        dented = (Set(who, "shield_damage", damage + 1), Add(who, "shield-damaged"))
+        t.emit(ShieldHarmed(who, by.id, damage + 1, rule="V4.2", changes=dented))
+
+
+def strike(t: Field, by: Fighter, victim: Fighter, weapon: Arm) -> None:
+    """V3.4's *struck*."""
+    if not victim.gear.shield:
+        injury_check(t, by, victim, weapon.name, weapon.lethality)
+    elif not victim.status.out:
+        shield_check(t, by, victim, weapon)
+
+
+def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter) -> None:
+    changes = (Add(unit.id, condition), Set(unit.id, "out", True), Set(unit.id, "solid", False))
+    t.emit(WentOut(unit.id, condition, by.id, rule=rule, changes=changes))
+    holds.break_up(t, unit)
+
+
+def knock_prone(t: Field, unit: Fighter) -> None:
+    gain(t, unit, "prone", "V5.2")
+    if unit.gear.mounted:
+        t.emit(Unhorsed(unit.id, rule="V2.2", changes=(Set(unit.id, "mounted", False),)))
+
+
+def aftermath(t: Field) -> None:
+    rules = t.rules.aftermath
+    for unit in t.roster:
+        if not has(unit, "down") or any(has(unit, fate) for fate in FATES):
+            continue
+        terms = (("injuries", unit.wounds.injuries * rules.per_injury),)
+        fate = _check(
+            t,
+            unit,
+            "aftermath",
+            terms,
+            {"dead": rules.dead, "critical": rules.critical},
+            "unconscious",
+            "V7.1",
+            "",
+            "",
+        )
+        minutes = (
+            rules.minutes * t.amount(unit, "minutes", dice(rules.unconscious), (), "V7.1")
+            if fate == "unconscious"
+            else 0
+        )
+        treated = fate == "critical" and unit.side in t.rules.medics
+        t.emit(FateMet(unit.id, fate, minutes, treated, rule="V7.1", changes=(Add(unit.id, fate),)))

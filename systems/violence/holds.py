@@ -1,0 +1,35 @@
+"""Holds (V5.3)."""
+
+from affray.engine.changes import Add, Changes, Link, Remove, Set
+
+from ..common.events import HoldEnded, HoldTaken
+from .components import Field, Fighter, has
+
+
+def take(t: Field, holder: Fighter, target: Fighter, rule: str) -> None:
+    """Nobody is in two holds, so any other that either is in ends."""
+    break_up(t, holder)
+    break_up(t, target)
+    changes = (
+        Link(holder.id, "holds", target.id),
+        Set(target.id, "held_by", (holder.id,)),
+        Add(target.id, "grappled"),
+    )
+    t.emit(HoldTaken(holder.id, target.id, rule=rule, changes=changes))
+
+
+def let_go(t: Field, holder: Fighter) -> None:
+    if holder.grapple.holds is None:
+        return
+    target = t.units[holder.grapple.holds]
+    ending = ("grappled", "pinned", "choking", *(() if target.wounds.arm_broken else ("arm-locked",)))
+    changes: Changes = (Link(holder.id, "holds", None), Set(target.id, "held_by", ()))
+    changes += tuple(Remove(target.id, name) for name in ending if has(target, name))
+    t.emit(HoldEnded(holder.id, target.id, rule="V5.3", changes=changes))
+
+
+def break_up(t: Field, unit: Fighter) -> None:
+    """End the hold that it is in, at either end."""
+    let_go(t, unit)
+    for who in unit.grapple.held_by:
+        let_go(t, t.units[who])

@@ -1,0 +1,113 @@
+"""The exchange: both roll, and the difference decides (section 3, V5.1)."""
+
+from affray.engine.changes import Set
+from affray.engine.decisions import Decision, Procedure, Prompt
+from affray.engine.dice import dice
+from affray.engine.events import Terms
+from affray.engine.table import Entry
+
+from . import harm, holds
+from .advantage import openings
+from .components import Field, Fighter, able, arm, has, partner
+from .events import Engaged, Exchanged
+from .grapple import grapple
+
+_SPOILS = Prompt("pick", "injure-or-grapple", "V5.1")
+
+LEVEL, BOTH_STRUCK, STRUCK, BEATEN, UNOPPOSED = "level", "both-struck", "struck", "beaten", "unopposed"
+
+
+def melee_terms(t: Field, unit: Fighter, foe: Fighter) -> Terms:
+    """Each adds its own skill and Reach, which comes to the same as the better adding the difference."""
+    rules = t.rules.melee
+    terms = [("skill", unit.gear.skill), ("reach", arm(t, unit).reach)]
+    if unit.gear.mounted:
+        terms.append(("mounted", rules.mounted))
+    factors = [*unit.sheet.advantages["melee"], *openings(unit, foe)]
+    factors += [f"foe's {name}" for name in foe.sheet.disadvantages["melee"]]
+    if has(foe, "prone"):
+        factors.append("foe prone")
+    terms += [(name, rules.advantage) for name in factors]
+    for edge in unit.grapple.edges:
+        if edge.target == foe.id and edge.last_round >= t.clock.round:
+            terms.append((edge.name, edge.bonus))
+    return tuple(terms)
+
+
+def joiners(t: Field, leader: Fighter, foe: Fighter) -> list[Fighter]:
+    """The leader's allies who would join in against this foe (V3.2)."""
+    return [
+        ally
+        for ally in t.foes_beside(foe)
+        if ally.side == leader.side
+        and ally is not leader
+        and able(ally)
+        and ally.turn.acted_in != t.clock.round
+        and partner(ally) in (None, foe.id)
+        and all(other is foe or not able(other) for other in t.foes_beside(ally))
+    ]
+
+
+def line_up(t: Field, attacker: Fighter, target: Fighter) -> tuple[list[Fighter], Fighter]:
+    """The team, with the attacker or the target first, and the one who faces it alone."""
+    if allies := joiners(t, attacker, target):
+        return [attacker, *allies], target
+    if allies := joiners(t, target, attacker):
+        return [target, *allies], attacker
+    return [attacker], target
+
+
+def result_of(t: Field, difference: int) -> str:
+    rules = t.rules.melee
+    if difference >= rules.loser_injured:
+        return BEATEN
+    return (
+        STRUCK
+        if difference >= rules.loser_struck
+        else BOTH_STRUCK
+        if difference >= rules.both_struck
+        else LEVEL
+    )
+
+
+def exchange(t: Field, attacker: Fighter, target: Fighter) -> Procedure:
+    if not able(target):
+        t.emit(
+            Engaged(
+                attacker.id, target.id, rule="V3.5", changes=(Set(attacker.id, "acted_in", t.clock.round),)
+            )
+        )
+        return _settle(t, attacker, target, UNOPPOSED)
+    team, lone = line_up(t, attacker, target)
+    spent = tuple([Set(unit.id, "acted_in", t.clock.round) for unit in (*team, lone)])
+    t.emit(Engaged(attacker.id, target.id, tuple([unit.id for unit in team[1:]]), rule="V3.3", changes=spent))
+    die = dice(t.rules.dice.melee)
+    entries = [Entry(unit, melee_terms(t, unit, lone), arm(t, unit).name) for unit in team]
+    place, best = t.highest(entries, "melee", die, "V3.2" if len(team) > 1 else "V3.1", lone.id)
+    champion = team[place]
+
+    def grade(natural: int, total: int, other: int) -> str:
+        result = result_of(t, abs(total - other))
+        return result if result == LEVEL else f"{'won' if total > other else 'lost'} {result}"
+
+    terms = melee_terms(t, lone, champion)
+    band = t.roll(lone, "melee", die, terms, (("foe", best),), grade, "V3.1", champion.id, arm(t, lone).name)
+    side, _, result = band.rpartition(" ")
+    return _settle(t, lone, champion, result) if side == "won" else _settle(t, champion, lone, result)
+
+
+def _settle(t: Field, winner: Fighter, loser: Fighter, result: str) -> Procedure:
+    t.emit(Exchanged(winner.id, loser.id, result, rule="V3.4"))
+    if result == LEVEL:
+        return
+    # Both blows are struck at once, so each is with the weapon held before either lands.
+    blow, counter = arm(t, winner), arm(t, loser)
+    holds.let_go(t, loser)
+    if loser.gear.shield and result in (BOTH_STRUCK, STRUCK):
+        harm.shield_check(t, winner, loser, blow)
+    elif (yield Decision(_SPOILS, winner, ("injure", "grapple"), loser)) == "injure":
+        harm.injury_check(t, winner, loser, blow.name, blow.lethality)
+    else:
+        yield from grapple(t, winner, loser)
+    if result == BOTH_STRUCK:
+        harm.strike(t, loser, winner, counter)

@@ -1,0 +1,46 @@
+"""Missiles (section 6)."""
+
+from affray.engine.changes import Set
+from affray.engine.dice import dice
+from affray.engine.grid import COVER
+
+from ..common.events import Noted
+from . import harm
+from .advantage import openings, tilt
+from .components import Arm, Field, Fighter, has
+
+
+def factors(t: Field, unit: Fighter, target: Fighter) -> tuple[list[str], list[str]]:
+    """The Advantages and the Disadvantages of a shot."""
+    up = [*unit.sheet.advantages["missile"], *openings(unit, target)]
+    if t.grid.marks[target.square] != COVER and not has(target, "moving"):
+        up.append("clear shot")
+    return up, [*unit.sheet.disadvantages["missile"], *(["shield"] if target.gear.shield else [])]
+
+
+def shoot(t: Field, unit: Fighter, target: Fighter, name: str) -> None:
+    missile, rules = t.rules.missiles[name], t.rules.shooting
+    if missile.reloads:
+        t.emit(Noted(unit.id, "unloaded", rule="V6.1", changes=(Set(unit.id, "unloaded", True),)))
+
+    def grade(natural: int, total: int, needed: int) -> str:
+        return (
+            "hit" if total >= needed else "shield" if target.gear.shield and total >= rules.shield else "miss"
+        )
+
+    terms = tilt(t, unit, *factors(t, unit, target))
+    band = t.roll(
+        unit,
+        "shot",
+        dice(t.rules.dice.check),
+        terms,
+        (("target", rules.hit),),
+        grade,
+        "V6.1",
+        target.id,
+        name,
+    )
+    if band == "hit":
+        harm.injury_check(t, unit, target, name, missile.lethality)
+    elif band == "shield":
+        harm.shield_check(t, unit, target, Arm(name, 0, missile.lethality, missile.harms_shields))

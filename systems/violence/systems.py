@@ -1,0 +1,99 @@
+"""The systems of `violence`, in the order of the round (section 2)."""
+
+from affray.engine.changes import BATTLE, Remove, Set
+from affray.engine.decisions import Decision, Procedure, Prompt
+from affray.engine.dice import dice
+from affray.engine.ruleset import System
+
+from ..common import rounds
+from ..common.events import Mustered, Noted
+from ..common.verbs import perform_staged
+from . import harm, holds
+from .advantage import own_tilt
+from .components import Field, Fighter, has
+from .rules import Rules
+from .verbs import ACTIONS, MOVES
+
+_MOVE = Prompt("move", "move", "V2.2")
+_ACTION = Prompt("action", "action", "V2.2", rounds.TO_MOVEMENT)
+
+Step = System[Fighter, Rules]
+
+
+class Muster(Step):
+    name, priority = "muster", 50
+
+    def process(self, t: Field) -> None:
+        for unit in t.roster:
+            if unit.sheet.block.holds:
+                holds.take(t, unit, t.units[unit.sheet.block.holds], "V5.3")
+        for unit in t.roster:
+            # An arm that is useless with nobody holding it has been broken.
+            if has(unit, "arm-locked") and not unit.grapple.held_by:
+                t.emit(Noted(unit.id, "broken arm", rule="V5.2", changes=(Set(unit.id, "arm_broken", True),)))
+        t.emit(Mustered(changes=(Set(BATTLE, "phase", "initiative"),)))
+
+
+def _groups(t: Field) -> list[list[Fighter]]:
+    if t.rules.initiative == "individual":
+        return [[unit] for unit in t.standing()]
+    groups: dict[str, list[Fighter]] = {}
+    for unit in t.standing():
+        groups.setdefault(unit.sheet.block.group or unit.side, []).append(unit)
+    return list(groups.values())
+
+
+def _initiative(t: Field, group: list[Fighter]) -> int:
+    """The first of a group rolls for it."""
+    heavy = 2 * sum([t.rules.armor[unit.sheet.block.armor].heavy for unit in group]) > len(group)
+    die = dice(t.rules.dice.heavy_initiative if heavy else t.rules.dice.initiative)
+    return t.amount(group[0], "initiative", die, own_tilt(t, group[0], "initiative"), "V2.1")
+
+
+class Initiative(Step):
+    name, priority = "initiative", 40
+
+    def process(self, t: Field) -> None:
+        rounds.begin_round(t, self.name, "V2.1")
+        if t.rules.initiative == "fixed":
+            rounds.set_order(t, t.standing(), "V2.1")
+            return
+        groups = {group[0].id: group for group in _groups(t)}
+        totals = [_initiative(t, group) for group in groups.values()]
+        leaders = rounds.ranked(t, [group[0] for group in groups.values()], totals, "V2.1")
+        rounds.set_order(t, [unit for leader in leaders for unit in groups[leader.id]], "V2.1")
+
+
+def _end_round(t: Field) -> None:
+    for unit in t.roster:
+        if has(unit, "choking") and unit.grapple.choke_round <= t.clock.round:
+            harm.go_out(t, unit, "down", "V5.2", t.units[unit.grapple.held_by[0]])
+    rounds.end_round(t, "initiative", "V2.1")
+
+
+class Movement(Step):
+    name, priority = rounds.MOVEMENT, 30
+
+    def process(self, t: Field) -> Procedure:
+        unit = rounds.next_up(t)
+        if unit is None:
+            _end_round(t)
+            return
+        rounds.begin_turn(t, unit, "V2.2", (Remove(unit.id, "moving"),) if has(unit, "moving") else ())
+        yield from MOVES.perform(t, unit, (yield Decision(_MOVE, unit, MOVES)))
+
+
+class Action(Step):
+    name, priority = rounds.ACTION, 20
+
+    def process(self, t: Field) -> Procedure:
+        unit = t.units[t.clock.turn]
+        yield from ACTIONS.perform(t, unit, (yield Decision(_ACTION, unit, ACTIONS)))
+
+
+SYSTEMS = (Muster(), Initiative(), Movement(), Action())
+
+
+def stage(t: Field, unit: Fighter, action: str) -> Procedure:
+    rounds.begin_turn(t, unit, "V2.2", (Set(unit.id, "acted_in", -1),))
+    return perform_staged(t, unit, action, (MOVES, ACTIONS))
