@@ -1,0 +1,1 @@
+"""The scenario format and its loader, the bestiary, and the bundled scenarios."""

@@ -1,0 +1,212 @@
+"""Brings data as people write it to the form that its type asks for, and says what will not fit.
+
+msgspec stops at the first fault and is strict about spelling, so this walks the same types first.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from msgspec import inspect
+
+from affray.engine.dice import dice
+from affray.engine.errors import suggest
+from affray.systems.common.schema import Fault, Path
+
+from .source import spelled
+
+BAD: Any = object()
+"""Stands for a value whose fault has been reported."""
+
+_ALIASES = {"armour": "armor", "force-defence": "force-defense", "specialisation": "specialization"}
+_UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+
+type_info = cache(inspect.type_info)
+
+
+def key_spelling(key: object) -> str:
+    return _ALIASES.get(spelled(key), spelled(key))
+
+
+def conform(value: Any, kind: Any, fault: Fault, whole: bool = True, also: Sequence[str] = ()) -> Any:
+    """The value, tidied, with the bad keys of its tables left out.
+
+    Unless `whole`, a table may lack required keys. `also` are keys that the caller reads itself, to suggest.
+    """
+    return _Walk(fault, whole, also).any(value, type_info(kind), ())
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Mapping | list | tuple):
+        return "a table" if isinstance(value, Mapping) else "a list"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a number that large"
+    return {True: "true", False: "false"}[value] if isinstance(value, bool) else repr(value)[:60]
+
+
+def _whole_number(value: object) -> int | None:
+    if isinstance(value, str) and re.fullmatch(r"[+−-]?[0-9]{1,18}", value.strip()):
+        return int(value.replace("−", "-"))
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+class _Walk:
+    def __init__(self, fault: Fault, whole: bool, also: Sequence[str] = ()) -> None:
+        self._also = also
+        self._fault = fault
+        self._whole = whole
+
+    def bad(self, path: Path, message: str) -> Any:
+        self._fault(path, message)
+        return BAD
+
+    def any(self, value: Any, info: inspect.Type, path: Path) -> Any:
+        reads, meaning = "", ""
+        if isinstance(info, inspect.Metadata):
+            reads, meaning = (
+                (info.extra or {}).get("reads", ""),
+                (info.extra_json_schema or {}).get("description", ""),
+            )
+            info = info.type
+        match info:
+            case inspect.UnionType():
+                return self.any(value, _best_fit(value, info), path)
+            case inspect.IntType():
+                return self.number(value, info, path, meaning)
+            case inspect.StrType():
+                return self.text(value, info, path, reads)
+            case inspect.BoolType():
+                known = {"true": True, "yes": True, "false": False, "no": False}.get(spelled(value))
+                return (
+                    self.bad(path, f"it must be true or false, not {_shown(value)}")
+                    if known is None
+                    else known
+                )
+            case inspect.LiteralType():
+                if spelled(value) in info.values:
+                    return spelled(value)
+                return self.bad(
+                    path, f"it cannot be {_shown(value)}; {suggest(spelled(value), map(str, info.values))}"
+                )
+            case inspect.VarTupleType() | inspect.TupleType():
+                return self.sequence(value, info, path)
+            case inspect.StructType() | inspect.DictType() if not isinstance(value, Mapping):
+                return self.bad(path, f"it must be a table of keys, not {_shown(value)}")
+            case inspect.StructType():
+                return self.struct(value, info, path)
+            case inspect.DictType():
+                return self.table(value, info, path)
+        return value
+
+    def number(self, value: Any, info: inspect.IntType, path: Path, meaning: str) -> Any:
+        number = _whole_number(value)
+        if number is None:
+            return self.bad(path, f"it must be a whole number, not {_shown(value)}")
+        if info.ge is not None and info.le is not None and not info.ge <= number <= info.le:
+            hint = f"; it is {meaning}" if meaning else ""
+            return self.bad(path, f"it must be from {info.ge:,} to {info.le:,}, not {_shown(number)}{hint}")
+        return number
+
+    def text(self, value: Any, info: inspect.StrType, path: Path, reads: str) -> Any:
+        if isinstance(value, int) and not isinstance(value, bool) and value.bit_length() <= 64:
+            value = str(value)
+        if not isinstance(value, str):
+            return self.bad(path, f"it must be text, not {_shown(value)}")
+        if reads == "dice":
+            try:
+                return dice(value[:40]).text
+            except ValueError as error:
+                return self.bad(path, str(error))
+        if reads:
+            value = spelled(value) if reads == "name" else " ".join(value.split())
+            if not value or any(unicodedata.category(letter) in _UNPRINTABLE for letter in value):
+                return self.bad(path, "it must be printable text, and not empty")
+        if info.max_length is not None and len(value) > info.max_length:
+            return self.bad(path, f"it may have {info.max_length} characters at most")
+        return value
+
+    def sequence(self, value: Any, info: inspect.VarTupleType | inspect.TupleType, path: Path) -> Any:
+        if isinstance(info, inspect.TupleType):
+            kinds = info.item_types
+            value = value.split(",") if isinstance(value, str) else value
+            if not isinstance(value, list | tuple) or len(value) != len(kinds):
+                return self.bad(path, f"it must be a list of {len(kinds)} numbers")
+        else:
+            # One item needs no brackets, and neither does a lone square.
+            lone = not isinstance(value, list | tuple) or (
+                isinstance(info.item_type, inspect.TupleType) and bool(value) and isinstance(value[0], int)
+            )
+            value = [value] if lone else value
+            least, most = info.min_length or 0, info.max_length or 100_000
+            if not least <= len(value) <= most:
+                return self.bad(path, f"it must have {least} to {most:,} items, not {len(value):,}")
+            kinds = (info.item_type,) * len(value)
+        # Lists are replaced, never merged, so what is in one must be complete.
+        inner = _Walk(self._fault, True)
+        items = [
+            inner.any(item, kind, (*path, n)) for n, (item, kind) in enumerate(zip(value, kinds, strict=True))
+        ]
+        return BAD if any(item is BAD for item in items) else items
+
+    def struct(self, value: Mapping[Any, Any], info: inspect.StructType, path: Path) -> Any:
+        fields = {spelled(field.encode_name): field for field in info.fields}
+        tidy: dict[str, Any] = {}
+        for key, item in value.items():
+            field = fields.get(key_spelling(key))
+            if field is None:
+                names = [*(each.encode_name for each in info.fields), *(() if path else self._also)]
+                self.bad(
+                    (*path, str(key)),
+                    f"there is no such key; {suggest(spelled(key).replace('-', '_'), names)}",
+                )
+            elif field.encode_name in tidy:
+                self.bad((*path, str(key)), "the key is given twice")
+            else:
+                tidy[field.encode_name] = self.any(item, field.type, (*path, field.encode_name))
+        required = [field.encode_name for field in info.fields if field.required and self._whole]
+        for name in required:
+            if name not in tidy:
+                self.bad(path, f"the key `{name}` is missing")
+        if any(tidy.get(name, BAD) is BAD for name in required):
+            return BAD
+        return {key: item for key, item in tidy.items() if item is not BAD}
+
+    def table(self, value: Mapping[Any, Any], info: inspect.DictType, path: Path) -> Any:
+        tidy: dict[str, Any] = {}
+        for key, item in value.items():
+            name = self.any(key, info.key_type, (*path, str(key)))
+            if name in tidy:
+                self.bad((*path, str(key)), "the key is given twice")
+            elif name is not BAD:
+                tidy[name] = self.any(item, info.value_type, (*path, name))
+        return {key: item for key, item in tidy.items() if item is not BAD}
+
+
+def _best_fit(value: Any, union: inspect.UnionType) -> inspect.Type:
+    """The member of a union that a value of this shape was meant as."""
+    wanted: tuple[type, ...] = (inspect.StrType, inspect.LiteralType)
+    if value is None:
+        wanted = (inspect.NoneType,)
+    elif isinstance(value, Mapping):
+        wanted = (inspect.StructType, inspect.DictType)
+    elif isinstance(value, list | tuple):
+        wanted = (inspect.VarTupleType, inspect.TupleType)
+    elif _whole_number(value) is not None:
+        wanted = (inspect.IntType,)
+    for member in union.types:
+        if isinstance(member.type if isinstance(member, inspect.Metadata) else member, wanted):
+            return member
+    return next(member for member in union.types if not isinstance(member, inspect.NoneType))
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key; anything else is replaced."""
+    result = dict(base)
+    for key, value in over.items():
+        both = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        result[key] = merged(base[key], value) if both else value
+    return result

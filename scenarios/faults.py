@@ -1,0 +1,66 @@
+"""Collects everything that is wrong with a scenario, each with its file, line and key."""
+
+from affray.engine.errors import ScenarioError
+from affray.systems.common.schema import Fault, Path
+
+from .source import Source, loose
+
+_MOST_SHOWN = 25
+
+
+class Faults:
+    def __init__(self, main: Source) -> None:
+        self.sources = [main]
+        """The scenario, then what it includes."""
+        self.overridden: dict[Path, str] = {}
+        """By `loose` path, how each override was written."""
+        self._found: dict[str, None] = {}
+
+    def add(self, path: Path, message: str, source: Source | None = None, below: int = 0) -> None:
+        """`below` counts lines on from the key, for a row of the map."""
+        self._found[f"{self._place(path, source, below)}: {message}"] = None
+
+    def under(self, *prefix: str | int, source: Source | None = None) -> Fault:
+        return lambda path, message: self.add((*prefix, *path), message, source)
+
+    def add_override(self, written: str, message: str) -> None:
+        self._found[f"override {written}: {message}"] = None
+
+    def _place(self, path: Path, source: Source | None, below: int) -> str:
+        key = loose(path)
+        sources = [source] if source else self.sources
+        if sources[0] is self.sources[0]:
+            for written, text in self.overridden.items():
+                if key[: len(written)] == written or (len(key) > 1 and key == written[:-1]):
+                    return f"override {text}"
+        for length in range(len(key), 0, -1):
+            for each in sources:
+                if key[:length] in each.lines:
+                    return f"{each.label}, line {each.lines[key[:length]] + below}, {self._dotted(path)}"
+        return f"{sources[0].label}, {self._dotted(path)}" if path else sources[0].label
+
+    def _dotted(self, path: Path) -> str:
+        """As an override would name it: a combatant by its id, and other places in a list from 1."""
+        parts = [str(part + 1) if isinstance(part, int) else part for part in path]
+        entries = self.sources[0].data.get("combatants")
+        if (
+            path[0] == "combatants"
+            and len(path) > 1
+            and isinstance(path[1], int)
+            and isinstance(entries, list)
+        ):
+            entry = entries[path[1]]
+            if isinstance(entry, dict) and isinstance(entry.get("id"), str) and entry["id"]:
+                parts[1] = entry["id"]
+        return ".".join(part[:60] for part in parts)
+
+    def check(self) -> None:
+        """Raise if anything has been found."""
+        found = list(self._found)
+        if len(found) == 1:
+            raise ScenarioError(found[0])
+        if found:
+            more = [f"… and {len(found) - _MOST_SHOWN} more"] if len(found) > _MOST_SHOWN else []
+            raise ScenarioError(
+                "\n  ".join([f"{len(found)} faults in the scenario:", *found[:_MOST_SHOWN], *more])
+            )

@@ -1,0 +1,184 @@
+"""A scenario's combatants: from its entries, through bases and counts, to entrants on the map."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from msgspec import Meta, convert
+
+from affray.engine.grid import Grid
+from affray.engine.ruleset import Entrant
+from affray.systems.common.game import Game
+from affray.systems.common.schema import Block, Fault, Name, Path, known
+
+from .bestiary import bestiary
+from .conform import BAD, conform, key_spelling, merged
+from .deploy import Piece, deploy, open_floor
+from .faults import Faults
+
+MOST_COMBATANTS = 2000
+
+Count = Annotated[int, Meta(ge=0, le=MOST_COMBATANTS)]
+AnyGame = Game[Any, Any, Any]
+
+
+@dataclass
+class Member:
+    data: dict[str, Any]
+    block: Block
+    fault: Fault
+    grouped: bool
+
+
+def read_entry(game: AnyGame, entry: Any, fault: Fault, counted: bool = True) -> dict[str, Any] | None:
+    """A combatant or a creature as written, tidied. It may still lack what its base will give."""
+    if not isinstance(entry, Mapping):
+        fault((), "it must be a table of keys")
+        return None
+    extras: dict[str, Any] = {"base": Name, "count": Count} if counted else {"base": Name}
+    own = {key: value for key, value in entry.items() if key_spelling(key) not in extras}
+    tidy: dict[str, Any] = conform(own, game.block, fault, whole=False, also=list(extras))
+    for key, value in entry.items():
+        if (name := key_spelling(key)) in extras:
+            tidy[name] = conform(value, extras[name], lambda path, message: fault((name,), message))
+    if any(value is BAD for value in tidy.values()):
+        return None
+    return tidy
+
+
+def _with_base(
+    game: AnyGame, entry: dict[str, Any], creatures: dict[str, Any], fault: Fault
+) -> dict[str, Any] | None:
+    """A creature of the scenario's own may build on the bestiary's entry of the same name."""
+    stock, left = bestiary(game.name), dict(creatures)
+    entry = dict(entry)
+    while name := entry.pop("base", None):
+        if name in creatures and name not in left and name not in stock:
+            fault(("base",), f"the creature {name!r} is its own base")
+            return None
+        if not known(fault, ("base",), "creature", name, {**left, **stock}):
+            return None
+        entry = merged(game.inherit(left.pop(name) if name in left else stock[name], entry), entry)
+    return entry
+
+
+def members(
+    game: AnyGame, entries: Sequence[Any], creatures: dict[str, Any], singles: dict[str, Any], faults: Faults
+) -> list[Member]:
+    """`singles` are overrides for one member of a group."""
+    found: list[Member] = []
+    for place, written in enumerate(entries):
+        fault = faults.under("combatants", place)
+        entry = read_entry(game, written, fault)
+        if entry is None:
+            continue
+        count = entry.pop("count", None)
+        if len(found) + (1 if count is None else count) > MOST_COMBATANTS:
+            fault((), f"a scenario has {MOST_COMBATANTS:,} combatants at most")
+            break
+        blame = _blame(faults, fault, entry, creatures)
+        for number in [0] if count is None else range(1, count + 1):
+            own, single = dict(entry), {}
+            if number and "id" in own:
+                own["id"] += f"-{number}"
+                own.update({"name": f"{own['name']} {number}"} if "name" in own else {})
+                single = read_entry(game, singles.pop(own["id"], {}), fault, counted=False) or {}
+            data = _with_base(game, merged(own, single), creatures, fault)
+            spelt = {key_spelling(key) for key in written}
+            if data is None or conform(data, game.block, _unless_told(fault, spelt)) is BAD:
+                break
+            found.append(Member(data, convert(data, game.block), blame, bool(number) and "at" not in single))
+    for who in singles:
+        faults.add_override(f"combatants.{who}", "its group has no such member")
+    return found
+
+
+def _unless_told(fault: Fault, written: Collection[str]) -> Fault:
+    """A key that was written but bad has had its fault, and is not missing too."""
+
+    def report(path: Path, message: str) -> None:
+        if not any(f"`{key}` is missing" in message for key in written):
+            fault(path, message)
+
+    return report
+
+
+def _blame(faults: Faults, fault: Fault, entry: dict[str, Any], creatures: dict[str, Any]) -> Fault:
+    """A fault in an inherited key is reported where that key is written."""
+
+    def report(path: Path, message: str) -> None:
+        base = entry.get("base", "")
+        if path and path[0] not in entry and path[0] in creatures.get(base, ()):
+            faults.add(("creatures", base, *path), message)
+        else:
+            fault(path, message)
+
+    return report
+
+
+def muster(
+    game: AnyGame,
+    rules: Any,
+    grid: Grid | None,
+    cast: Sequence[Member],
+    agents: Collection[str],
+    faults: Faults,
+) -> tuple[Grid, list[Entrant]]:
+    """Enlist and place everyone. With no grid given, an open floor is made."""
+    by_id: dict[str, Member] = {}
+    enlisted: list[tuple[Member, Entrant]] = []
+    for member in cast:
+        block = member.block
+        known(member.fault, ("agent",), "agent", block.agent, agents)
+        if by_id.setdefault(block.id, member) is not member:
+            member.fault(("id",), f"the id {block.id!r} is taken; use `count` for several of a kind")
+        elif entrant := game.enlist(block, rules, member.fault):
+            enlisted.append((member, entrant))
+    if not enlisted:
+        faults.check()
+    holders: dict[str, list[Block]] = {}
+    for member in cast:
+        holders.setdefault(member.block.holds or "", []).append(member.block)
+    pieces = {
+        entrant.id: _piece(member, entrant, holders.get(entrant.id, [])) for member, entrant in enlisted
+    }
+    grid = grid or open_floor(list(pieces.values()))
+    deploy(grid, list(pieces.values()))
+    for member, entrant in enlisted:
+        entrant.fields["at"] = member.data["at"] = pieces[entrant.id].at
+        held = by_id.get(member.block.holds or "")
+        game.hold_fault(member.block, held and held.block, holders.get(entrant.id, []), member.fault)
+        if member.block.holds and known(member.fault, ("holds",), "combatant", member.block.holds, by_id):
+            problem = _bad_hold(grid, pieces[entrant.id], pieces.get(member.block.holds))
+            if problem:
+                member.fault(("holds",), problem)
+    return grid, [entrant for _, entrant in enlisted]
+
+
+def _piece(member: Member, entrant: Entrant, holders: Sequence[Block]) -> Piece:
+    block, fields = member.block, entrant.fields
+    aloft = bool(holders) or "airborne" in block.conditions
+    partner = block.holds or (holders[0].id if holders else None)
+    return Piece(
+        block.id,
+        block.side,
+        fields["span"],
+        block.at,
+        member.fault,
+        member.grouped,
+        fields["solid"],
+        aloft,
+        partner,
+    )
+
+
+def _bad_hold(grid: Grid, holder: Piece, held: Piece | None) -> str | None:
+    if held is None or held.at is None or holder.at is None:
+        return None
+    if holder.side == held.side:
+        return f"{held.id} is not an enemy"
+    if not (holder.solid and held.solid):
+        return "one who is out is in no hold"
+    theirs = grid.footprint(grid.square(held.at), held.span)
+    adjacent = any(theirs >> square & 1 for square in grid.ring(grid.square(holder.at), holder.span))
+    return None if adjacent else f"{held.id} is not adjacent"

@@ -1,0 +1,48 @@
+"""A checked scenario."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from affray.engine.board import plain
+from affray.engine.ruleset import Setup
+from affray.systems.common.game import Game
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scenario:
+    """What `affray.load` returns. It never changes, so any number of battles can share it."""
+
+    title: str
+    _game: Game[Any, Any, Any]
+    _setup: Setup[Any, Any]
+    _data: dict[str, Any]
+
+    @property
+    def ruleset(self) -> str:
+        return self._game.name
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self._setup.sides
+
+    def to_dict(self) -> dict[str, Any]:
+        """The scenario with nothing left to look up: every rule, every combatant and every square."""
+        data: dict[str, Any] = plain(self._data)
+        return data
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scenario) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash((self.title, self.sides))
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.title!r} ({self.ruleset})>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Scenario":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from .loader import load
+
+        return load, (self._data,)

@@ -1,0 +1,145 @@
+"""One scenario file: its data, and the line that each key stands on."""
+
+import json
+import re
+import tomllib
+from functools import cached_property
+from pathlib import Path as FilePath
+from typing import Any
+
+from affray.engine.errors import ScenarioError
+from affray.engine.files import read_text
+from affray.systems.common.schema import Path
+
+MOST_BYTES = 4 << 20
+
+_KEY = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
+_DOTTED = rf"{_KEY}(?:[ \t]*\.[ \t]*{_KEY})*"
+_HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
+_ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{},\n]')
+
+
+def spelled(key: object) -> str:
+    """A key or a rulebook word, however it was capitalised and joined."""
+    return re.sub(r"[\s_-]+", "-", str(key).strip().lower()).replace("'", "").replace("\u2019", "")
+
+
+def loose(path: Path) -> Path:
+    return tuple(part if isinstance(part, int) else spelled(part) for part in path)
+
+
+class Source:
+    def __init__(
+        self, label: str, data: dict[str, Any], text: str = "", file: FilePath | None = None
+    ) -> None:
+        self.label = label
+        self.data = data
+        self.text = text
+        self.file = file
+
+    @classmethod
+    def read(cls, file: FilePath, label: str) -> "Source":
+        text = read_text(file, MOST_BYTES, ScenarioError)
+        if not text.strip():
+            raise ScenarioError(f"{label}: the file is empty")
+        try:
+            data = json.loads(text, object_pairs_hook=_no_repeats) if _is_json(text) else tomllib.loads(text)
+        except json.JSONDecodeError as error:
+            if '"affray-replay"' in text[:40]:
+                raise ScenarioError(
+                    f"{label}: this is a replay, not a scenario; try `affray replay`"
+                ) from None
+            raise ScenarioError(
+                f"{label}, line {error.lineno}: this is not valid JSON: {error.msg}"
+            ) from None
+        except tomllib.TOMLDecodeError as error:
+            raise ScenarioError(_toml_fault(label, text, str(error))) from None
+        except RecursionError:
+            raise ScenarioError(f"{label}: its lists or tables are nested too deeply") from None
+        except ValueError as error:
+            raise ScenarioError(f"{label}: {error}") from None
+        return cls(label, data, text, file)
+
+    @cached_property
+    def lines(self) -> dict[Path, int]:
+        """By `loose` path. Parsers keep no positions, and this is needed only for a fault."""
+        return _json_lines(self.text) if _is_json(self.text) else _toml_lines(self.text)
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith("{")
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {key!r} is given twice in one object")
+        table[key] = value
+    return table
+
+
+def _toml_fault(label: str, text: str, message: str) -> str:
+    found = re.fullmatch(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", message, re.DOTALL)
+    if not found:
+        return f"{label}: this is not valid TOML: {message}"
+    lines = text.rstrip("\n").split("\n")
+    number = min(int(found[2] or len(lines)), len(lines))
+    line = lines[number - 1].strip()
+    cause = (
+        "the key is given twice"
+        if "overwrite" in found[1]
+        else f"this is not valid TOML ({found[1].lower()})"
+    )
+    if "overwrite" not in found[1] and re.fullmatch(r"[\w-]+\s*=\s*(?:[^\W\d]|\d*d\d)[\w +-]*", line):
+        cause += "; text and dice go in quotes, and true and false in lower case"
+    return f"{label}, line {number}: {cause}: {line[:80]}"
+
+
+def _split(dotted: str) -> Path:
+    return loose(tuple(part.strip("\"'") for part in re.findall(_KEY, dotted)))
+
+
+def _toml_lines(text: str) -> dict[Path, int]:
+    lines: dict[Path, int] = {}
+    counts: dict[Path, int] = {}
+    table: Path = ()
+    quoted = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if not quoted and (header := _HEADER.match(line)):
+            table = ()
+            parts = _split(header[2])
+            for place, part in enumerate(parts, 1):
+                table += (part,)
+                lines.setdefault(table, number)
+                if header[1] == "[[" and place == len(parts):
+                    counts[table] = counts.get(table, -1) + 1
+                if table in counts:
+                    table += (counts[table],)
+            lines.setdefault(table, number)
+        elif not quoted and (assignment := _ASSIGNMENT.match(line)):
+            lines.setdefault(table + _split(assignment[1]), number)
+        quoted ^= (line.count('"""') + line.count("'''")) % 2 == 1
+    return lines
+
+
+def _json_lines(text: str) -> dict[Path, int]:
+    lines: dict[Path, int] = {}
+    path: list[str | int | None] = []
+    number = 1
+    for token in _JSON_TOKEN.findall(text):
+        if token == "\n":
+            number += 1
+            continue
+        if token in "]}":
+            path.pop()
+        elif token == ",":
+            path[-1] = path[-1] + 1 if isinstance(path[-1], int) else None
+        elif path and path[-1] is None:
+            path[-1] = spelled(json.loads(token))
+        if token not in "]}," and None not in path:
+            lines.setdefault(tuple(part for part in path if part is not None), number)
+        if token in "[{":
+            path.append(0 if token == "[" else None)
+    return lines
