@@ -1,0 +1,218 @@
+"""A battle, as programs use it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import chances, replays, seeds
+from .agents import AgentChoice, seat
+from .engine.decisions import Decision
+from .engine.errors import AgentError, IllegalAction, ScenarioError, suggest
+from .engine.events import Event, Outcome
+from .engine.files import WholeFile
+from .engine.odds import Question
+from .engine.restore import rules_changed
+from .engine.runner import Runner
+from .engine.scripted import ScriptedDice
+from .engine.streams import Rng
+from .scenarios.conform import merged
+from .scenarios.loader import load
+from .scenarios.scenario import Scenario
+from .state import State, public_state
+from .view import Observation, View
+
+
+def _checked_note(note: object) -> str:
+    if not isinstance(note, str) or note.encode(errors="ignore").decode() != note:
+        raise IllegalAction("a note is text that can be written as UTF-8")
+    return note
+
+
+class Battle:
+    """One battle. Use it from one thread at a time; different battles need no care."""
+
+    def __init__(
+        self, scenario: Scenario, seed: int | None = None, *, dice: ScriptedDice | None = None
+    ) -> None:
+        if not isinstance(scenario, Scenario):
+            raise TypeError(f"a battle needs a Scenario, from affray.load, not {type(scenario).__name__}")
+        seed = seeds.checked(seed)
+        self._adopt(scenario, scenario, seed, Runner.start(scenario._setup, seed, dice))
+
+    def _adopt(self, first: Scenario, scenario: Scenario, first_seed: int, runner: Runner) -> "Battle":
+        self._first, self._first_seed = first, first_seed
+        self._scenario = scenario
+        self._runner = runner
+        self._closed = False
+        return self
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._scenario
+
+    @property
+    def seed(self) -> int:
+        """The seed of the dice still to come."""
+        return self._runner.seed
+
+    @property
+    def decision(self) -> Decision | None:
+        """What the battle waits for. None once it is over."""
+        decision = self._runner.decision
+        # Listed now, because the caller may keep it past the moment when they can be worked out.
+        return decision if decision is not None and decision.options else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._runner.outcome
+
+    @property
+    def events(self) -> list[Event]:
+        return self._runner.table.events()
+
+    def _live(self) -> Runner:
+        if self._closed:
+            raise RuntimeError("this battle is closed")
+        return self._runner
+
+    def choose(self, action: str, note: str = "") -> list[Event]:
+        """Answer the pending decision, and return the new events. The log keeps the note."""
+        runner = self._live()
+        start = runner.table.count
+        runner.choose(action, _checked_note(note))
+        return runner.table.since(start)
+
+    def run(self, agents: AgentChoice | Mapping[str, AgentChoice] | None = None) -> Outcome:
+        """Let agents play to the end: one for all, or by side or id. The scenario's play the rest."""
+        runner = self._live()
+        players = seat(self._scenario, agents)
+        views = {side: View(self, side) for side in self._scenario.sides}
+        keys = [f"agent\0{runner.seed}\0{unit.id}" for unit in runner.table.roster]
+        choices, choose = runner.choices, runner.choose
+        while (decision := runner.decision) is not None:
+            unit = decision.unit
+            agent = players[unit.index]
+            try:
+                action = agent.choose(
+                    views[unit.side], decision, Rng(keys[unit.index], choices.get(unit.id, 0))
+                )
+            except Exception as error:
+                raise self._blame(agent, decision, f"raised {error!r}") from error
+            try:
+                if type(action) is tuple and len(action) == 2:
+                    choose(action[0], _checked_note(action[1]))
+                else:
+                    choose(action)  # type: ignore[arg-type]
+            except IllegalAction as error:
+                raise self._blame(agent, decision, f"picked an illegal action: {error}") from error
+        assert runner.outcome is not None
+        return runner.outcome
+
+    def _blame(self, agent: object, decision: Decision, what: str) -> AgentError:
+        where = f"for {decision.chooser} at decision {decision.id} of seed {self._first_seed}"
+        return AgentError(f"the agent {type(agent).__name__}, choosing {where}, {what}")
+
+    def state(self) -> State:
+        """Each combatant by id, as plain data."""
+        return public_state(self._live().table.board())
+
+    def _side(self, side: str) -> str:
+        if side not in self._scenario.sides:
+            raise ValueError(f"there is no side {side!r}; {suggest(str(side), self._scenario.sides)}")
+        return side
+
+    def observe(self, side: str) -> Observation:
+        """What that side may know now."""
+        return Observation(self, self._side(side))
+
+    def narrate(self, explain: bool = False) -> str:
+        """The referee's account so far."""
+        return "\n".join(map(replays.as_text, replays.narrate(self._scenario.ruleset, self.events, explain)))
+
+    def odds(
+        self,
+        action: str,
+        *,
+        prefer: str | Sequence[str] = (),
+        budget: int = chances.BUDGET,
+        samples: int | None = None,
+        seed: int | None = None,
+    ) -> chances.Odds:
+        """The chances after one option of the pending decision, with all that follows from it."""
+        question = Question.from_decision(self._live(), action, chances.listed(prefer))
+        return chances.answer(question, budget, samples, seed)
+
+    def fork(
+        self, seed: int | None = None, *, as_side: str | None = None, rules: Mapping[str, Any] | None = None
+    ) -> "Battle":
+        """A copy that goes on alone, with the same future dice unless given a seed.
+
+        `as_side` draws anew whatever is hidden from that side. `rules` changes rules from here on.
+        """
+        if as_side is not None and seed is None:
+            raise ValueError("a fork for one side needs a seed, or it would have the real dice")
+        runner = self._live().fork(
+            None if seed is None else seeds.checked(seed), as_side and self._side(as_side)
+        )
+        scenario = self._scenario
+        if rules:
+            scenario = load(scenario._data | {"rules": merged(scenario._data["rules"], rules)})
+            if any(
+                a.fields["span"] != b.fields["span"]
+                for a, b in zip(scenario._setup.entrants, self._scenario._setup.entrants, strict=True)
+            ):
+                raise ScenarioError("rules.sizes: a footprint cannot change in the middle of a battle")
+            runner.amend(
+                rules_changed(self._scenario._setup, scenario._setup, scenario.to_dict()["rules"]),
+                scenario._setup,
+            )
+            runner.advance()
+        return Battle.__new__(Battle)._adopt(self._first, scenario, self._first_seed, runner)
+
+    def _encoded(self) -> bytes:
+        return replays.encode(self._first, self._first_seed, self._runner)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the replay so far. The file appears whole or not at all."""
+        with WholeFile(path) as target:
+            target.file.write(self._encoded())
+
+    @classmethod
+    def resume(cls, path: "str | os.PathLike[str] | replays.Replay", at: int | None = None) -> "Battle":
+        """Go on from the end of a save, or from just before the choice that is its event number `at`.
+
+        Warns with RewoundWarning if the rule that it was paused in has changed.
+        """
+        replay = path if isinstance(path, replays.Replay) else replays.Replay.open(path)
+        first, scenario, runner = replay._revive(at)
+        return cls.__new__(cls)._adopt(first, scenario, replay.seed, runner)
+
+    def close(self) -> None:
+        """Free the battle's world now. Dropping the battle does the same."""
+        self._runner.close()
+        self._closed = True
+
+    def __enter__(self) -> "Battle":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __copy__(self) -> "Battle":
+        return self.fork()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
+        return self.fork()
+
+    def __getstate__(self) -> tuple[str, ScriptedDice | None]:
+        dice = self._live().table.dice
+        return self._encoded().decode(), dice if isinstance(dice, ScriptedDice) else None
+
+    def __setstate__(self, state: tuple[str, ScriptedDice | None]) -> None:
+        replay = replays.Replay(state[0], "the pickled battle")
+        first, scenario, runner = replay._revive()
+        runner.table.dice = state[1] or runner.table.dice
+        self._adopt(first, scenario, replay.seed, runner)
+
+    def __repr__(self) -> str:
+        return f"<Battle {self._scenario.title!r}, round {self._runner.table.clock.round}>"

@@ -1,0 +1,81 @@
+"""`odds`."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from .. import chances
+from ..engine.errors import OddsBudgetError
+from .options import POSITIVE, Json, ScenarioName, Seed, Sets, scenario_from
+from .output import percent, say, say_json, say_table
+
+_GAUGES = {"hp": "HP", "cb": "CB", "injuries": "Injuries"}
+_MOST_VALUES = 4
+
+
+def _outcomes(result: chances.Odds, who: str) -> Iterator[str]:
+    def chance(value: Fraction) -> str:
+        low, high = result.interval(value)
+        return percent(float(value)) + (f" ({percent(low)} to {percent(high)})" if result.samples else "")
+
+    yield from (f"{what} {chance(value)}" for what, value in result._changes[who].items())
+    for gauge, before in result._before[who].items():
+        spread, name = result.combatants[who][gauge], _GAUGES.get(gauge, gauge)
+        changed = {value: share for value, share in spread.items() if value != before}
+        if len(changed) > _MOST_VALUES:
+            mean = sum(value * share for value, share in spread.items())
+            ends = f"{min(changed)} to {max(changed)}"
+            share = chance(sum(changed.values(), Fraction()))
+            yield f"{name} {before} → {ends} {share} (mean {float(mean):.2f})"
+        else:
+            yield from (f"{name} {before} → {value} {chance(share)}" for value, share in changed.items())
+
+
+def odds(
+    scenario: ScenarioName,
+    /,
+    *,
+    do: Annotated[
+        tuple[str, ...], Parameter(help='"ID: ACTION", `upkeep` or `aftermath`. Repeatable.', json_list=False)
+    ],
+    prefer: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="A word to take at later decisions, if on offer. Repeatable.",
+            show_default=False,
+            json_list=False,
+        ),
+    ] = (),
+    budget: Annotated[int, Parameter(help="The most branches to walk.", validator=POSITIVE)] = chances.BUDGET,
+    samples: Annotated[
+        int | None, Parameter(help="Play this many times instead, with error bars.", validator=POSITIVE)
+    ] = None,
+    seed: Seed = None,
+    sets: Sets = (),
+    json: Json = False,
+) -> None:
+    """Give the exact chances of what an action leads to."""
+    try:
+        result = chances.odds(
+            scenario_from(scenario, sets), do, prefer=prefer, budget=budget, samples=samples, seed=seed
+        )
+    except OddsBudgetError as error:
+        raise OddsBudgetError(
+            f"{error}; add --samples 10000 for an estimate with error bars, or raise --budget"
+        ) from None
+    if json:
+        say_json(result.to_dict())
+        return
+    how = (
+        f"{samples:,} samples, seed {result.seed}, with 95% intervals"
+        if samples
+        else f"exact, from {result.branches:,} branches"
+    )
+    say(f"{'; '.join(do)} ({how})\n")
+    rows = [[who, ", ".join(found)] for who in result.combatants if (found := list(_outcomes(result, who)))]
+    if rows:
+        say_table(["who", "chances"], rows)
+    else:
+        say("Nothing that odds reports can change.")

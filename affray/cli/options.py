@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from ..agents import AgentChoice, imported, seat
+from ..engine.errors import AgentError
+from ..scenarios.loader import load
+from ..scenarios.overrides import parse_override
+from ..scenarios.scenario import Scenario
+from ..seeds import MOST_BITS
+
+DEFAULT_SCENARIO = "ogre-bridge"
+
+ScenarioName = Annotated[str, Parameter(help="A file, or a bundled name (see `affray list`).")]
+Seed = Annotated[
+    int | None,
+    Parameter(
+        help="The same seed gives the same dice. Default: a fresh one.",
+        validator=validators.Number(gte=0, lt=1 << MOST_BITS),
+    ),
+]
+Sets = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name="--set",
+        help="PATH=VALUE, to override a value of the scenario. Repeatable.",
+        show_default=False,
+        json_list=False,
+    ),
+]
+Agents = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name="--agent",
+        help="SIDE=NAME, ID=NAME, or NAME for all. NAME is bundled, or package.module:Class. Repeatable.",
+        show_default=False,
+        json_list=False,
+    ),
+]
+Json = Annotated[bool, Parameter(name="--json", help="Print JSON.", show_default=False)]
+Explain = Annotated[
+    bool, Parameter(help="Show every roll's labelled terms and its rule.", show_default=False)
+]
+POSITIVE = validators.Number(gte=1)
+
+
+def scenario_from(name: str, sets: Sequence[str]) -> Scenario:
+    return load(name, dict(map(parse_override, sets)))
+
+
+def agents_from(scenario: Scenario, texts: Sequence[str]) -> dict[str, AgentChoice]:
+    for_all: dict[str, AgentChoice] = {}
+    named: dict[str, AgentChoice] = {}
+    for text in texts:
+        key, equals, name = text.rpartition("=")
+        if equals and not (key and name):
+            raise AgentError(f"--agent {text}: write it as SIDE=NAME")
+        choice = imported(name) if ":" in name else name
+        (named if key else for_all).update(dict.fromkeys([key] if key else scenario.sides, choice))
+    seat(scenario, for_all | named)
+    return for_all | named

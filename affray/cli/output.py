@@ -1,0 +1,85 @@
+"""Results to stdout, and all else to stderr. Users' text is never read as markup or as a control code."""
+
+import io
+import json
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def _forgiving(stream: TextIO) -> TextIO:
+    """A console that lacks a character shows a stand-in for it."""
+    if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
+        stream.reconfigure(errors="replace")
+    return stream
+
+
+def say(text: str = "", style: str = "") -> None:
+    """`style` is an SGR code, used on a terminal only."""
+    styled = style and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    print(f"\x1b[{style}m{harmless(text)}\x1b[0m" if styled else harmless(text), file=_forgiving(sys.stdout))
+
+
+def aside(text: str) -> None:
+    print(harmless(text), file=_forgiving(sys.stderr))
+
+
+def complain(message: str) -> int:
+    aside(f"affray: {message}")
+    return 2
+
+
+def say_json(data: Any) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[int] = ()) -> None:
+    """`right` lists the columns of numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for number, heading in enumerate(headings):
+        table.add_column(
+            Text(harmless(heading)), justify="right" if number in right else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(harmless(str(cell))) for cell in row))
+    Console(file=_forgiving(sys.stdout), width=None if sys.stdout.isatty() else 120).print(table)
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for what is neither."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def diagnose(message: str, **facts: object) -> None:
+    """One line on stderr, if AFFRAY_LOG is set. structlog is slow to import, so only then."""
+    if os.environ.get("AFFRAY_LOG"):
+        import structlog
+
+        steps: list[Any] = [structlog.processors.TimeStamper(fmt="iso"), structlog.processors.add_log_level]
+        renderer = (
+            structlog.processors.JSONRenderer()
+            if os.environ["AFFRAY_LOG"] == "json"
+            else structlog.processors.LogfmtRenderer()
+        )
+        logger = structlog.wrap_logger(
+            structlog.PrintLogger(sys.stderr),
+            [*steps, renderer],
+            structlog.make_filtering_bound_logger(logging.INFO),
+        )
+        logger.bind(**facts).info(message)

@@ -1,0 +1,56 @@
+"""`check` and `list`."""
+
+from ..agents import SUMMARIES
+from ..scenarios.bestiary import bestiary, bundled
+from ..scenarios.loader import load
+from ..systems.common.narration import several
+from .options import Json, ScenarioName, Sets, scenario_from
+from .output import say, say_json, say_table
+
+_CAPITALS = ("hp", "cb", "hr", "fr", "ac", "fd", "av")
+
+
+def check(scenario: ScenarioName, /, *, sets: Sets = (), json: Json = False) -> None:
+    """Check a scenario, and show the ratings that it leads to."""
+    loaded = scenario_from(scenario, sets)
+    setup = loaded._setup
+    rows = {
+        each.id: {"side": each.side, "at": list(each.fields["at"]), **loaded._game.summary(each)}
+        for each in setup.entrants
+    }
+    if json:
+        say_json(
+            {"title": loaded.title, "ruleset": loaded.ruleset, "map": setup.grid.rows, "combatants": rows}
+        )
+        return
+    size = f"{setup.grid.width} × {setup.grid.height} squares"
+    say(f"{loaded.title} ({loaded.ruleset}) is sound: {several(len(rows), 'combatant')} on {size}.\n")
+    first = next(iter(rows.values()))
+    say_table(
+        ["id", *(name.upper() if name in _CAPITALS else name for name in first)],
+        [
+            [who, *(f"{cell[0]},{cell[1]}" if isinstance(cell, list) else cell for cell in row.values())]
+            for who, row in rows.items()
+        ],
+        right=[number for number, cell in enumerate(first.values(), 1) if isinstance(cell, int)],
+    )
+
+
+def list_bundled(*, json: Json = False) -> None:
+    """Show the bundled scenarios, agents, creatures and traits."""
+    from ..systems.force.traits import TRAITS
+
+    scenarios = {name: load(path) for name, path in bundled().items()}
+    creatures, traits = list(bestiary("force")), list(TRAITS)
+    if json:
+        about = {name: {"ruleset": each.ruleset, "title": each.title} for name, each in scenarios.items()}
+        say_json({"scenarios": about, "agents": SUMMARIES, "creatures": creatures, "traits": traits})
+        return
+    say_table(
+        ["scenario", "ruleset", "title"],
+        sorted(([name, s.ruleset, s.title] for name, s in scenarios.items()), key=lambda row: row[1]),
+    )
+    say()
+    say_table(["agent", "plays so"], SUMMARIES.items())
+    say()
+    say_table(["for force", ""], [["creatures", ", ".join(creatures)], ["traits", ", ".join(traits)]])

@@ -1,0 +1,1 @@
+"""Many battles of one scenario, and what they add up to."""

@@ -1,0 +1,131 @@
+"""A recorded battle: reading it, telling it, verifying it, and bringing it back to life."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec import ValidationError
+
+from .engine import VERSION, logfile
+from .engine.errors import ReplayError, ScenarioError
+from .engine.events import Chose, Ended, Event, Outcome, RulesChanged
+from .engine.files import read_text
+from .engine.history import last_boundary
+from .engine.restore import Difference, restore, verify
+from .engine.runner import Runner
+from .scenarios.loader import resolve
+from .scenarios.scenario import Scenario
+from .scenarios.source import Source
+from .state import State, public_state
+from .systems import RULESETS, game
+from .systems.common.narration import Line, Narrator, Phrases
+
+MOST_BYTES = 512 << 20
+
+
+class RewoundWarning(UserWarning):
+    """A save was paused inside a rule that has since changed, and goes on from just before it."""
+
+
+def _events_of(ruleset: str) -> Iterable[type[Event]]:
+    return game(ruleset).events if ruleset in RULESETS else ()
+
+
+def encode(scenario: Scenario, seed: int, runner: Runner) -> bytes:
+    table = runner.table
+    header = logfile.Header(logfile.FORMAT, VERSION, seed, table.count, table.boundary, scenario._data)
+    return logfile.encode(header, table.events())
+
+
+def narrate(ruleset: str, events: Iterable[Event], explain: bool) -> Iterable[Line]:
+    phrases = game(ruleset).phrases if ruleset in RULESETS else Phrases({}, {}, {}, {}, {})
+    return Narrator(phrases, explain).lines(events)
+
+
+def as_text(line: Line) -> str:
+    return {"heading": "\n", "turn": "  ", "text": "    ", "working": "      ", "result": ""}[
+        line.style
+    ] + line.text
+
+
+class Replay:
+    """A replay or a save. Reading it runs no rule, so it shows the fight as it was fought."""
+
+    def __init__(self, text: str, place: str = "the replay") -> None:
+        self._place = place
+        self._log = logfile.decode(text, place, _events_of)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Replay":
+        return cls(read_text(Path(path), MOST_BYTES, ReplayError), os.fspath(path))
+
+    @property
+    def seed(self) -> int:
+        """The seed that the battle began with."""
+        return self._log.header.seed
+
+    @property
+    def ruleset(self) -> str:
+        return str(self._log.header.scenario.get("ruleset"))
+
+    @property
+    def title(self) -> str:
+        return str(self._log.header.scenario.get("title", "Untitled"))
+
+    @property
+    def events(self) -> list[Event]:
+        return list(self._log.events)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        last = self._log.events[-1]
+        return last.outcome if isinstance(last, Ended) else None
+
+    @property
+    def rounds(self) -> int:
+        return int(self._log.board[""]["round"])
+
+    def state(self) -> State:
+        return public_state(self._log.board)
+
+    def narrate(self, explain: bool = False) -> str:
+        return "\n".join(map(as_text, narrate(self.ruleset, self._log.events, explain)))
+
+    def verify(self) -> Difference | None:
+        """Run the recorded choices under today's rules. None if every event comes out the same."""
+        return verify(
+            self._scenario()._setup, self.seed, self._log.events, lambda rules: self._scenario(rules)._setup
+        )
+
+    def _scenario(self, rules: dict[str, Any] | None = None) -> Scenario:
+        data = self._log.header.scenario
+        try:
+            return resolve(Source("its scenario", data if rules is None else data | {"rules": rules}), {})
+        except ScenarioError as error:
+            raise ReplayError(f"{self._place}, line 1: {error}") from None
+
+    def _revive(self, at: int | None = None) -> tuple[Scenario, Scenario, Runner]:
+        """The scenario as it began, as it now stands, and the live battle."""
+        events, boundary = self._log.events, self._log.header.boundary
+        if at is not None:
+            if not (0 <= at < len(events) and isinstance(events[at], Chose)):
+                raise ReplayError(f"{self._place}: event {at} is not a choice")
+            events, boundary = events[:at], last_boundary(events[: at + 1])
+        changed = [event.rules for event in events if isinstance(event, RulesChanged)]
+        first = self._scenario()
+        now = self._scenario(changed[-1]) if changed else first
+        try:
+            runner, rewound = restore(now._setup, self.seed, events, boundary)
+        except (ValidationError, LookupError, ValueError) as error:
+            raise ReplayError(
+                f"{self._place}: its events give a state that cannot be played on ({error})"
+            ) from None
+        if rewound:
+            message = (
+                f"{self._place} was saved inside a rule that has since changed; "
+                f"it goes on from event {boundary}, just before that rule"
+            )
+            warnings.warn(message, RewoundWarning, stacklevel=3)
+        return first, now, runner
