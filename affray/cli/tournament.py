@@ -1,0 +1,164 @@
+"""`tournament`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from .. import seeds
+from ..agents import AgentChoice, imported, seat
+from ..engine.errors import AgentError, ScenarioError, suggest
+from ..mirror import mirror as mirrored
+from ..scenarios.bestiary import bundled
+from ..systems.common.narration import several
+from ..tournament import Arena, Bout, Tournament, notable, summary
+from .options import POSITIVE, Json, Seed, Sets, scenario_from
+from .output import percent, say, say_json, say_table
+
+AS_WRITTEN = "scenario"
+"""The entrant that plays as the file says, tactics and all."""
+
+_USUAL = ("tactician", "brawler", "random")
+_COUNTS = ("wins", "losses", "draws", "timeouts")
+
+
+def _arenas(names: Sequence[str], sets: Sequence[str], mirror: bool, armies: Sequence[str]) -> list[Arena]:
+    loaded = {name: scenario_from(name, sets) for name in names or bundled()}
+    if not (mirror or armies):
+        return [Arena(name, None, scenario) for name, scenario in loaded.items()]
+    sides = dict.fromkeys(side for scenario in loaded.values() for side in scenario.sides)
+    for army in armies:
+        if army not in sides:
+            raise ScenarioError(f"--army {army}: there is no such side; {suggest(army, sides)}")
+    return [
+        Arena(name, side, mirrored(scenario, side))
+        for name, scenario in loaded.items()
+        for side in [side for side in scenario.sides if side in armies] or scenario.sides
+    ]
+
+
+def _entrants(texts: Sequence[str], arenas: Sequence[Arena]) -> dict[str, AgentChoice | None]:
+    names = [name.strip() for text in texts for name in text.split(",")] or list(_USUAL)
+    if len(set(names)) < 2:
+        raise AgentError("a tournament needs two different agents or more; repeat --agent")
+    agents = {name: None if name == AS_WRITTEN else imported(name) if ":" in name else name for name in names}
+    for arena in arenas:
+        for agent in agents.values():
+            seat(arena.scenario, agent)
+    return agents
+
+
+def _game(contest: Tournament, why: str, bout: Bout, sets: Sequence[str], out: Path | None) -> dict[str, Any]:
+    fixture = bout.fixture
+    arena, seats = contest.arenas[fixture.arena], contest.seats(fixture)
+    words = ["affray", "run", arena.name, *(word for text in sets for word in ("--set", text))]
+    words += ["--mirror", arena.mirror] if arena.mirror else []
+    words += ["--seed", str(fixture.seed)]
+    words += [
+        word for side in seats if seats[side] != AS_WRITTEN for word in ("--agent", f"{side}={seats[side]}")
+    ]
+    replay = out and out / f"{why}.jsonl"
+    if replay:
+        with contest.fight(fixture) as battle:
+            battle.save(replay)
+    return {
+        "why": why,
+        "scenario": arena.name,
+        "mirror": arena.mirror,
+        "seed": fixture.seed,
+        "agents": seats,
+        "winner": bout.winner,
+        "rounds": bout.rounds,
+        "command": shlex.join(words),
+        "replay": replay and str(replay),
+    }
+
+
+def _cells(match: dict[str, Any]) -> list[object]:
+    rate = ["", ""]
+    if match["interval"]:
+        rate = [percent(match["win_rate"]), " to ".join(map(percent, match["interval"]))]
+    return [match["agent"], match["opponent"], *(match[count] for count in _COUNTS), *rate]
+
+
+def _tell(contest: Tournament, result: dict[str, Any]) -> None:
+    places = several(len(contest.arenas), "scenario")
+    say(f"{len(contest.agents)} agents, {places}, {result['battles']:,} battles, seed {contest.seed}\n")
+    rated = [[name, r["rating"], "{} to {}".format(*r["interval"])] for name, r in result["ratings"].items()]
+    say_table(["agent", "rating", "95% interval"], rated, right=[1])
+    headings = ["agent", "against", *_COUNTS, "of decided", "95% interval"]
+    say()
+    say_table(headings, map(_cells, result["matches"]), right=range(2, 7))
+    if len(contest.arenas) > 1:
+        rows = [
+            [arena.label if number == 0 else "", *_cells(match)]
+            for arena, there in zip(contest.arenas, result["scenarios"], strict=True)
+            for number, match in enumerate(there["matches"])
+        ]
+        say()
+        say_table(["scenario", *headings], rows, right=range(3, 8))
+    for game in result["notable"]:
+        pair = list(dict.fromkeys(game["agents"].values()))
+        pair.sort(key=lambda name: name != game["winner"])
+        how = "{} beats {} in" if game["winner"] else "{} and {} run out of time after"
+        say(f"\n{game['why'].title()}: {how.format(*pair)} {several(game['rounds'], 'round')}.", "1")
+        say(f"  {game['command']}")
+        if game["replay"]:
+            say(f"  {shlex.join(['affray', 'replay', game['replay']])}")
+
+
+def tournament(
+    *scenarios: Annotated[str, Parameter(help="Files, or bundled names. Default: all that are bundled.")],
+    agents: Annotated[
+        tuple[str, ...],
+        Parameter(
+            name=("--agent", "--agents"),
+            help="A bundled agent, package.module:Class, or `scenario` to play as the file says. "
+            "Repeatable. Default: tactician, brawler and random.",
+            show_default=False,
+            json_list=False,
+        ),
+    ] = (),
+    battles: Annotated[
+        int, Parameter(help="For each pair in each scenario. Each seed is fought twice.", validator=POSITIVE)
+    ] = 100,
+    mirror: Annotated[
+        bool, Parameter(help="Each side's army fights its own reflection instead.", show_default=False)
+    ] = False,
+    army: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="Mirror only this side, where there is one. Repeatable.", show_default=False, json_list=False
+        ),
+    ] = (),
+    seed: Seed = None,
+    workers: Annotated[
+        int | None, Parameter(help="Processes. Default: one a core.", validator=POSITIVE)
+    ] = None,
+    sets: Sets = (),
+    out: Annotated[Path | None, Parameter(help="Write the notable games' replays in this folder.")] = None,
+    json: Json = False,
+) -> None:
+    """Play agents against each other, and rate them."""
+    arenas = _arenas(scenarios, sets, mirror, army)
+    contest = Tournament(arenas, _entrants(agents, arenas), seeds.checked(seed), (battles + 1) // 2)
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    played = contest.play(workers or os.cpu_count() or 1)
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        played = iter(track(played, "Fighting", len(contest), console=Console(stderr=True), transient=True))
+    bouts = list(played)
+    result = summary(contest, bouts)
+    games = notable(bouts, result["ratings"])
+    result["notable"] = [_game(contest, why, bout, sets, out) for why, bout in games.items()]
+    if json:
+        say_json(result)
+    else:
+        _tell(contest, result)
