@@ -26,7 +26,7 @@ def bundled(name: str, ruleset: str) -> Agent:
     """They keep nothing between decisions, so all battles share one of each."""
     if name not in AGENTS:
         raise AgentError(f"there is no agent {name!r}; {suggest(name, AGENTS)}")
-    module = "simple" if name == "random" else f"{ruleset}.{name}"
+    module = {"random": "simple", "mcts": "mcts"}.get(name, f"{ruleset}.{name}")
     agent: Agent = getattr(import_module(f".{module}", __name__), name.title())()
     return agent
 
