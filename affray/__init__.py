@@ -1,5 +1,8 @@
 """An event-sourced tabletop combat simulator. The names here are its public API; see docs/python.md."""
 
+from importlib import import_module
+from types import ModuleType
+
 from .battle import Battle
 from .chances import Odds, odds
 from .engine import VERSION as __version__
@@ -34,3 +37,12 @@ __all__ = [
     "load",
     "odds",
 ]
+
+_ON_DEMAND = ("envs", "playtest", "testing", "tournament", "training", "viewer")
+
+
+def __getattr__(name: str) -> ModuleType:
+    """These modules are imported when first used, so that `import affray` is quick and needs no extra."""
+    if name in _ON_DEMAND:
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module 'affray' has no attribute {name!r}")

@@ -15,8 +15,8 @@ from .engine.restore import rules_changed
 from .engine.runner import Runner
 from .engine.scripted import ScriptedDice
 from .engine.streams import Rng
-from .scenarios.conform import merged
 from .scenarios.loader import load
+from .scenarios.overrides import as_overrides
 from .scenarios.scenario import Scenario
 from .state import State, public_state
 from .view import Observation, View
@@ -26,6 +26,16 @@ def _checked_note(note: object) -> str:
     if not isinstance(note, str) or note.encode(errors="ignore").decode() != note:
         raise IllegalAction("a note is text that can be written as UTF-8")
     return note
+
+
+def _change_rules(runner: Runner, old: Scenario, rules: Mapping[str, Any]) -> Scenario:
+    new = load(old._data, as_overrides("rules", rules))
+    before, after = ([each.fields["span"] for each in scenario._setup.entrants] for scenario in (old, new))
+    if before != after:
+        raise ScenarioError("rules.sizes: a footprint cannot change in the middle of a battle")
+    runner.amend(rules_changed(old._setup, new._setup, new.to_dict()["rules"]), new._setup)
+    runner.advance()
+    return new
 
 
 class Battle:
@@ -154,19 +164,7 @@ class Battle:
         runner = self._live().fork(
             None if seed is None else seeds.checked(seed), as_side and self._side(as_side)
         )
-        scenario = self._scenario
-        if rules:
-            scenario = load(scenario._data | {"rules": merged(scenario._data["rules"], rules)})
-            if any(
-                a.fields["span"] != b.fields["span"]
-                for a, b in zip(scenario._setup.entrants, self._scenario._setup.entrants, strict=True)
-            ):
-                raise ScenarioError("rules.sizes: a footprint cannot change in the middle of a battle")
-            runner.amend(
-                rules_changed(self._scenario._setup, scenario._setup, scenario.to_dict()["rules"]),
-                scenario._setup,
-            )
-            runner.advance()
+        scenario = _change_rules(runner, self._scenario, rules) if rules else self._scenario
         return Battle.__new__(Battle)._adopt(self._first, scenario, self._first_seed, runner)
 
     def _encoded(self) -> bytes:

@@ -1,5 +1,6 @@
 """What bad input raises. Each message names the place and the cause."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -31,7 +32,10 @@ class OddsBudgetError(AffrayError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
     names = list(known)
-    close = get_close_matches(word, names, n=1)
+    # A longer form of a known word, such as `shove_resist`, is close in one of its parts.
+    close = get_close_matches(word[:100], names, n=1) or [
+        name for part in re.split(r"[\s_-]", word[:100]) for name in get_close_matches(part, names, 1, 0.8)
+    ]
     if close:
         return f"did you mean {close[0]!r}?"
     return f"choose from {listing(names, 40)}" if names else "there is none to choose from"

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from msgspec import inspect
+from msgspec import Struct, inspect, structs
 
 from affray.engine.dice import dice
 from affray.engine.errors import suggest
@@ -201,6 +201,16 @@ def _best_fit(value: Any, union: inspect.UnionType) -> inspect.Type:
         if isinstance(member.type if isinstance(member, inspect.Metadata) else member, wanted):
             return member
     return next(member for member in union.types if not isinstance(member, inspect.NoneType))
+
+
+def spelled_out(value: Any) -> Any:
+    """As plain data, with its defaults written in, so that it means the same if they ever change."""
+    if isinstance(value, Struct):
+        pairs = zip(value.__struct_encode_fields__, structs.astuple(value), strict=True)
+        return {key: spelled_out(item) for key, item in pairs if item is not None}
+    if isinstance(value, dict):
+        return {key: spelled_out(item) for key, item in value.items()}
+    return [spelled_out(item) for item in value] if isinstance(value, tuple) else value
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

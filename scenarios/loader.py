@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, convert, to_builtins
+from msgspec import Meta, convert
 
 from affray.engine.errors import ScenarioError, suggest
 from affray.engine.grid import DROP, WALL, Grid
@@ -15,7 +15,7 @@ from affray.systems.common.objectives import Objective
 from affray.systems.common.schema import AGENTS, Fault, Label, Name, Positive, Strict, known
 
 from .bestiary import bundled
-from .conform import BAD, conform, key_spelling, merged
+from .conform import BAD, conform, key_spelling, merged, spelled_out
 from .deploy import read_map
 from .faults import Faults
 from .overrides import apply_overrides
@@ -138,9 +138,9 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
         **({"title": document.title} if document.title else {}),
         "max_rounds": document.max_rounds,
         "map": "\n".join(grid.rows),
-        "objectives": to_builtins(document.objectives),
-        "combatants": [to_builtins(convert(member.data, game.block)) for member in cast],
-        "rules": to_builtins(rules),
+        "objectives": spelled_out(document.objectives),
+        "combatants": [spelled_out(convert(member.data, game.block)) for member in cast],
+        "rules": spelled_out(rules),
     }
     setup = Setup(game, rules, grid, tuple(entrants), document.max_rounds, document.objectives)
     return Scenario(title, game, setup, resolved)

@@ -32,3 +32,24 @@ def of_type(events, kind):
 
 def rolls(events, purpose):
     return [event for event in of_type(events, "rolled") if event.purpose == purpose]
+
+
+def play_until(battle, kind):
+    """Everyone fights and stands still until a decision of this kind."""
+    while battle.decision.kind != kind:
+        battle.choose("fight" if battle.decision.kind == "intention" else battle.decision.options[-1])
+    return battle
+
+
+def mirror(ids=("red", "blue"), reverse=False):
+    """Four identical swordsmen a side, toe to toe."""
+    line = {"agent": "brawler", "hp": 11, "ac": 18, "hr": 3, "str": 1, "weapon": "sword"}
+    entries = [
+        {"id": f"{name}-{y}", "side": side, "at": [x, 2 + y], **line}
+        for x, side, name in zip((4, 5), ("red", "blue"), ids, strict=True)
+        for y in range(1, 5)
+    ]
+    grid = "\n".join(["." * 10] * 10)
+    return affray.load(
+        {"ruleset": "force", "max_rounds": 200, "map": grid, "combatants": entries[:: -1 if reverse else 1]}
+    )

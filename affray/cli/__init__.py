@@ -13,22 +13,26 @@ from ..engine.errors import AffrayError, AgentError
 from .output import complain
 
 COMMANDS = {
-    "run": "battles:run",
-    "replay": "battles:replay",
-    "verify": "battles:verify",
-    "odds": "odds:odds",
-    "playtest": "playtest:playtest",
-    "compare": "lab:compare",
-    "sweep": "lab:sweep",
-    "tune": "lab:tune",
-    "weights": "lab:weights",
-    "rulings": "lab:rulings",
-    "day": "lab:day",
-    "tournament": "tournament:tournament",
-    "view": "view:view",
-    "branch": "branch:branch",
-    "check": "scenarios:check",
-    "list": "scenarios:list_bundled",
+    "run": ("battles:run", "Fight one battle, and tell it."),
+    "replay": ("battles:replay", "Tell a recorded battle, from its events alone."),
+    "verify": ("battles:verify", "Run a replay's choices again, and name the first event that differs."),
+    "view": ("view:view", "Write a replay as one HTML page."),
+    "branch": ("branch:branch", "Go on from any decision of a replay in another way."),
+    "odds": ("odds:odds", "Give the exact chances of what an action leads to."),
+    "playtest": ("playtest:playtest", "Fight many battles, and give win rates with 95% intervals."),
+    "compare": ("lab:compare", "Measure the difference between two scenarios, on the same seeds."),
+    "sweep": ("lab:sweep", "Give the win rate over a range of one or two values."),
+    "tune": ("lab:tune", "Find the value that gives a target win rate."),
+    "weights": ("lab:weights", "Measure what a point of each rating is worth."),
+    "rulings": ("lab:rulings", "Rank the rulebook's switches by their effect on a scenario."),
+    "day": ("lab:day", "Fight several encounters in a row, with wounds carried over."),
+    "tournament": ("tournament:tournament", "Play agents against each other, and rate them."),
+    "check": ("scenarios:check", "Check a scenario, and show the ratings that it leads to."),
+    "list": ("scenarios:list_bundled", "Show the bundled scenarios, agents, creatures and traits."),
+}
+"""Each summary stands here so that `--help` need import no command."""
+COMMANDS = {
+    name: entry for name, entry in COMMANDS.items() if find_spec(f"{__name__}.{entry[0].partition(':')[0]}")
 }
 
 
@@ -40,9 +44,8 @@ def build() -> App:
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
-    for name, place in COMMANDS.items():
-        if find_spec(f"{__name__}.{place.partition(':')[0]}"):
-            app.command(f"{__name__}.{place}", name=name)
+    for order, (name, (place, summary)) in enumerate(COMMANDS.items()):
+        app.command(f"{__name__}.{place}", name=name, help=summary, sort_key=order)
     return app
 
 

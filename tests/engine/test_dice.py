@@ -1,0 +1,98 @@
+from collections import Counter
+
+import icepool
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from affray.engine.dice import dice, pool, ways
+from affray.engine.streams import KeyedDice, Rng
+from affray.testing import ScriptedDice, ScriptError
+from tests.support import force
+
+
+@pytest.mark.parametrize(
+    ("text", "tidy"),
+    [("1D8 + 2", "d8+2"), ("d8", "d8"), ("2d6-1", "2d6-1"), (" 3 ", "3"), ("3d6 − 2", "3d6-2")],
+)
+def test_dice_read_as_people_write_them(text, tidy):
+    assert dice(text).text == tidy
+
+
+@pytest.mark.parametrize("text", ["1d0", "0d6", "101d6", "1d1001", "d", "2d6+", "1 2", "six", "", "1d6+1d4"])
+def test_what_is_not_dice_is_refused(text):
+    with pytest.raises(ValueError, match=r"must have|not dice"):
+        dice(text)
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text("0123456789dD+- x", max_size=8))
+def test_dice_that_parse_parse_again_to_the_same(text):
+    try:
+        parsed = dice(text)
+    except ValueError:
+        return
+    assert dice(parsed.text) == parsed
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (pool(11, 6, 2), 11 @ icepool.d6 + 2),
+        (pool(3, 6, 0, "best"), icepool.d6.highest(3)),
+        (pool(2, 20, 0, "worst"), icepool.d20.lowest(2)),
+        (pool(0, 1, 4), icepool.Die([4])),
+    ],
+)
+def test_distributions_match_icepool(ours, theirs):
+    assert dict(ways(ours)) == dict(theirs.items())
+
+
+def test_the_dice_of_a_seed_never_change():
+    assert KeyedDice(0).throw("a", "attack", 8, 20) == (6, 19, 17, 8, 7, 2, 17, 5)
+    assert [Rng("key", n).randrange(1000) for n in range(4)] == [76, 522, 380, 42]
+
+
+def test_an_extra_roll_shifts_no_other_stream():
+    plain, busy = KeyedDice(3), KeyedDice(3)
+    busy.throw("b", "attack", 5, 20)
+    busy.throw("a", "damage", 5, 6)
+    assert plain.throw("a", "attack", 40, 20) == busy.throw("a", "attack", 40, 20)
+
+
+def test_a_stream_goes_on_from_its_count_alone():
+    whole = KeyedDice(3).throw("a", "x", 100, 1000)
+    assert KeyedDice(3, {("a", "x"): 37}).throw("a", "x", 63, 1000) == whole[37:]
+
+
+@pytest.mark.parametrize("sides", [6, 20, 300])
+def test_faces_are_even(sides):
+    each = 100
+    seen = Counter(KeyedDice(1).throw("a", "x", sides * each, sides))
+    chi_squared = sum((seen[face] - each) ** 2 / each for face in range(1, sides + 1))
+    assert abs(chi_squared - (sides - 1)) < 4 * (2 * (sides - 1)) ** 0.5
+
+
+def test_rejection_removes_the_bias_toward_low_faces():
+    # Without it, the lower half of these faces would come up two times in three.
+    faces = KeyedDice(1).throw("a", "x", 2000, 43_690)
+    assert 900 < sum(face <= 21_845 for face in faces) < 1100
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ({"a": {"attack": 20}}, "a rolls 1d2 for 'damage'"),
+        ({"a": {"attack": 2, "damage": 1}}, "never rolled: a 'damage'"),
+        ({"b": {"attack": 2}}, "a rolls 1d20 for 'attack'"),
+        ({"a": {"attack": 21}}, "a d20 cannot show"),
+    ],
+)
+def test_a_missing_unused_or_impossible_scripted_roll_fails(script, message):
+    with pytest.raises(ScriptError, match=message):
+        force().do("a: attack b", script)
+
+
+def test_scripted_dice_check_for_unused_faces_on_leaving():
+    with pytest.raises(ScriptError, match="never rolled"), ScriptedDice({"a": {"attack": 1}}):
+        pass
