@@ -17,6 +17,11 @@ def plain(value: Any) -> Any:
     return json.decode(json.encode(value))
 
 
+def frozen(value: Any) -> Any:
+    """Plain data as a live change holds it, so that an event equals itself when read back."""
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+
 def empty_board() -> Board:
     return {BATTLE: plain(structs.asdict(Clock()))}
 
@@ -53,5 +58,5 @@ def changes_between(before: Board, after: Board, links: Collection[str]) -> Chan
                 changes += [Remove(who, name) for name in old or () if name not in value]
                 changes += [Add(who, name) for name in value if name not in (old or ())]
             else:
-                changes.append(Link(who, field, value) if field in links else Set(who, field, value))
+                changes.append(Link(who, field, value) if field in links else Set(who, field, frozen(value)))
     return tuple(changes)

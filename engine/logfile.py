@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from msgspec import DecodeError, Struct, ValidationError, convert, json
+from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
 
-from .board import Board, empty_board, fold, plain
-from .changes import Changes
+from .board import Board, empty_board, fold, frozen, plain
+from .changes import Changes, Set
 from .errors import ReplayError
 from .events import KERNEL_EVENTS, Event, Rewound, Unknown
 
@@ -117,8 +117,12 @@ def _header(line: str, here: str, alone: bool) -> Header:
 def _event(data: Any, kinds: dict[Any, type[Event]], here: str) -> Event:
     try:
         envelope = convert(data, _Envelope)
+        changes = tuple(
+            Set(each.who, each.field, frozen(each.value)) if isinstance(each, Set) else each
+            for each in envelope.changes
+        )
         if envelope.type in kinds:
-            return convert(data, kinds[envelope.type])
+            return structs.replace(convert(data, kinds[envelope.type]), changes=changes)
     except ValidationError as error:
         raise ReplayError(f"{here}: the event is damaged ({error})") from None
     return Unknown(
@@ -127,7 +131,7 @@ def _event(data: Any, kinds: dict[Any, type[Event]], here: str) -> Event:
         rule=envelope.rule,
         cause=envelope.cause,
         audience=envelope.audience,
-        changes=envelope.changes,
+        changes=changes,
     )
 
 

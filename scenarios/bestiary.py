@@ -5,6 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from affray.systems import game
+
+from .conform import conform
+
 _HERE = Path(__file__).parent
 
 
@@ -13,7 +17,14 @@ def bestiary(ruleset: str) -> dict[str, dict[str, Any]]:
     if ruleset != "force":
         return {}
     entries = tomllib.loads((_HERE / "bestiary.toml").read_text("utf-8"))
-    return {name: {"monster": True, **entry} for name, entry in entries.items()}
+    block = game(ruleset).block
+    return {
+        name: conform({"monster": True, **entry}, block, _broken, False) for name, entry in entries.items()
+    }
+
+
+def _broken(path: object, message: str) -> None:
+    raise ValueError(f"the bestiary is broken at {path}: {message}")
 
 
 def bundled() -> dict[str, Path]:

@@ -14,7 +14,6 @@ import pytest
 
 import affray
 from affray.engine.board import empty_board, fold
-from affray.engine.logfile import as_data
 from tests.armies import random_scenario
 
 ILLEGAL = ["", "dance", "attack nobody", "move 999,999", "move -1,0", "pass now", "push-out up", "attack", 7]
@@ -99,11 +98,11 @@ def _simulate(ruleset, seed, quick, scenario, save):
             check_pause(battle, board, checking)
             battle.save(save)
             twins = [battle.fork(), affray.Battle.resume(save)]
-            assert all(twin.decision == battle.decision for twin in twins)
+            assert all((twin.decision, twin.events) == (battle.decision, battle.events) for twin in twins)
         action = random_choice(battle, rng)
         fresh = battle.choose(action)
         for twin in twins:
-            assert list(map(as_data, twin.choose(action))) == list(map(as_data, fresh))
+            assert twin.choose(action) == fresh
     assert battle.outcome is not None, "the battle did not end"
     assert battle._runner.table.board() == board
     battle.save(save)

@@ -128,7 +128,7 @@ def test_a_fork_under_other_rules_rebuilds_ratings_and_verifies(tmp_path):
     for each in (fork, resumed):
         each.run("brawler")
     assert fork._encoded() == resumed._encoded()
-    assert {roll.against[0] for roll in rolls(fork.events, "attack")} == {("AC", 15)}
+    assert {roll.against[0] for roll in rolls(fork.events, "attack")} == {("AC", 15), ("AC", 15 + 9)}
     assert verifies(fork, tmp_path)
 
 
