@@ -1,21 +1,20 @@
-"""`playtest`."""
+"""`playtest`, and what the lab's other commands share with it."""
 
-import csv as csv_format
-import io
 import os
-import sys
-from collections import Counter
-from contextlib import ExitStack
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
-from .. import seeds
-from ..chances import wilson
-from ..engine.files import WholeFile
-from ..playtest.rows import Job, Row
-from ..pool import results
+from .. import playtest as lab
+from ..engine.errors import AffrayError
+from ..playtest.bench import Settings
+from ..playtest.layout import Heading, Table, Text, counted
+from ..playtest.running import KEEP
+from ..scenarios.scenario import Scenario
 from .options import (
     DEFAULT_SCENARIO,
     POSITIVE,
@@ -27,56 +26,165 @@ from .options import (
     agents_from,
     scenario_from,
 )
-from .output import percent, say, say_json, say_table
+from .output import aside, say, say_json, say_table
+
+INTERRUPTED = 130
+
+_TONES = {"plain": "", "lead": "1", "note": "2", "warning": "1;33"}
+
+
+def repeatable(help: str, name: str | None = None) -> Parameter:
+    return Parameter(name=name, help=f"{help} Repeatable.", show_default=False, json_list=False)
+
+
+Precision = Annotated[
+    float | None,
+    Parameter(
+        help="Go on until it is known this closely: 0.01 is one point either way. --battles is a limit."
+    ),
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """The options of every command of the lab."""
+
+    battles: Annotated[
+        int | None, Parameter(help="How many to fight. Default: 1000.", validator=POSITIVE)
+    ] = None
+    seed: Seed = None
+    agents: Agents = ()
+    workers: Annotated[int | None, Parameter(help="Processes. Default: one a core.", validator=POSITIVE)] = (
+        None
+    )
+    scheduler: Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")] = None
+    csv: Annotated[Path | None, Parameter(help="Write the rows here.")] = None
+    html: Annotated[Path | None, Parameter(help="Write a report with charts here, as one page.")] = None
+    json: Json = False
+
+    def settings(self, scenario: Scenario) -> Settings:
+        return Settings(
+            battles=self.battles,
+            seed=self.seed,
+            agents=agents_from(scenario, self.agents),
+            workers=self.workers,
+            scheduler=self.scheduler,
+            progress=True,
+        )
+
+    def check_outputs(self, inputs: Sequence[str]) -> None:
+        """Before the run, so that a slip of the pen costs neither an hour nor a scenario."""
+        taken = {os.path.realpath(name): "a scenario" for name in inputs if os.path.isfile(name)}
+        for option, path in (("--csv", self.csv), ("--html", self.html)):
+            if path is None:
+                continue
+            real = os.path.realpath(path)
+            if real in taken:
+                raise AffrayError(f"{option} {path}: that file is {taken[real]}")
+            taken[real] = f"given to {option} too"
+            if path.is_dir():
+                raise AffrayError(f"{option} {path}: that is a folder")
+            if not path.exists() and not os.access(os.path.dirname(real), os.W_OK):
+                raise AffrayError(f"{option} {path}: its folder is missing, or cannot be written to")
+        if self.html:
+            from ..playtest.page import require_charts
+
+            require_charts()
+
+    def report(
+        self, work: Callable[[], lab.Result], after: Callable[[Any], Sequence[str]] = lambda _: ()
+    ) -> int:
+        """Do the work, save and print its result, and give the exit status."""
+        try:
+            result = work()
+        except lab.Interrupted as stop:
+            result = stop.result
+        # Files first, as a reader may close the pipe early; but a full disk must not cost the figures.
+        last_words: Sequence[str] = ()
+        try:
+            last_words = after(result)
+            if self.html:
+                result.save_html(self.html)
+        finally:
+            show(result, self.json)
+        for line in last_words:
+            aside(line)
+        return INTERRUPTED if result.partial else int(not result.passed)
+
+
+def show(report: lab.Result, json: bool = False) -> None:
+    """Print any result of the lab."""
+    if json:
+        say_json(report.to_dict())
+        return
+    say(f"{report.title}: {report._summary()}", "1")
+    last: object = None
+    for block in report._blocks():
+        if not isinstance(block, Heading | Text | Table):
+            continue
+        if not isinstance(last, Heading) and not (isinstance(block, Text) and isinstance(last, Text)):
+            say()
+        if isinstance(block, Table):
+            numbers = [column for column in range(len(block.headings)) if column not in block.words]
+            say_table(block.headings, block.rows, numbers)
+        else:
+            say(block.text, "1;4" if isinstance(block, Heading) else _TONES[block.tone])
+        last = block
 
 
 def playtest(
     scenario: ScenarioName = DEFAULT_SCENARIO,
     /,
     *,
-    battles: Annotated[int, Parameter(help="How many to fight.", validator=POSITIVE)] = 1000,
-    seed: Seed = None,
-    workers: Annotated[
-        int | None, Parameter(help="Processes. Default: one a core.", validator=POSITIVE)
-    ] = None,
-    agents: Agents = (),
     sets: Sets = (),
-    csv: Annotated[Path | None, Parameter(help="Write one row a battle here.")] = None,
-    json: Json = False,
-) -> None:
-    """Fight many battles, and give win rates with 95% intervals."""
+    precision: Precision = None,
+    where: Annotated[
+        tuple[str, ...], repeatable('Pick battles and save their replays: "monsters won", "had a suplex".')
+    ] = (),
+    keep: Annotated[
+        int, Parameter(help="How many of the picked battles to save.", validator=validators.Number(gte=0))
+    ] = KEEP,
+    replays: Annotated[
+        Path | None,
+        Parameter(
+            help="The folder for them. Default: replays. Without --where, the notable fights go there."
+        ),
+    ] = None,
+    expect: Annotated[
+        tuple[str, ...], repeatable('Exit 1 unless a figure is in its range: "heroes 60..80", "rounds ..10".')
+    ] = (),
+    run: Run = Run(),
+) -> int:
+    """Fight many battles: win rates with 95% intervals, what each combatant did, and fights to look at."""
     loaded = scenario_from(scenario, sets)
-    job = Job(loaded, seeds.checked(seed), agents_from(loaded, agents))
-    played = results(job.play, battles, workers or os.cpu_count() or 1)
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
+    run.check_outputs([scenario])
+    folder = replays or (Path("replays") if where else None)
+    if folder and folder.exists() and not folder.is_dir():
+        raise AffrayError(f"--replays {folder}: that is not a folder")
 
-        played = iter(track(played, "Fighting", battles, console=Console(stderr=True), transient=True))
-    endings: Counter[str] = Counter()
-    wins = dict.fromkeys(loaded.sides, 0)
-    totals = dict.fromkeys(("turns", "attack_rolls", "events"), 0)
-    with ExitStack() as stack:
-        writer = None
-        if csv:
-            file = stack.enter_context(WholeFile(csv)).file
-            writer = csv_format.writer(stack.enter_context(io.TextIOWrapper(file, "utf-8", newline="")))
-            writer.writerow(Row._fields[:-1])
-        for row in played:
-            endings[row.ending] += 1
-            if row.winner is not None:
-                wins[row.winner] += 1
-            for name in totals:
-                totals[name] += getattr(row, name)
-            if writer:
-                writer.writerow(f"'{c}" if isinstance(c, str) and c[0] in "=+-@" else c for c in row[:-1])
-    counts = {"draws": endings["draw"], "timeouts": endings["timeout"]}
-    if json:
-        say_json({"battles": battles, "seed": job.seed, "wins": wins, **counts, "totals": totals})
-        return
-    say(f"{loaded.title}: {battles:,} battles, seed {job.seed}\n")
-    table = [
-        [name, n, percent(n / battles), " to ".join(map(percent, wilson(n / battles, battles)))]
-        for name, n in [*wins.items(), *counts.items()]
-    ]
-    say_table(["outcome", "battles", "rate", "95% interval"], table, right=[1, 2])
+    def after(report: lab.Report) -> list[str]:
+        saved = report.save_replays(folder) if folder else []
+        if saved:
+            command = shlex.join(["affray", "replay", str(saved[0]), "--explain"])
+            return [f"\nSaved {counted(len(saved), 'replay')} in {folder}. To read one: {command}"]
+        if run.json or not report.notable:
+            return []
+        same = [*(f"--set={text}" for text in sets), *(f"--agent={text}" for text in run.agents)]
+        seed = str(list(report.notable.values())[-1].seed)
+        return [
+            f"\nTo read one: {shlex.join(['affray', 'run', scenario, *same, '--seed', seed, '--explain'])}"
+        ]
+
+    return run.report(
+        lambda: lab.playtest(
+            loaded,
+            precision=precision,
+            where=where,
+            keep=keep,
+            expect=expect,
+            csv=run.csv,
+            **run.settings(loaded),
+        ),
+        after,
+    )

@@ -1,0 +1,188 @@
+"""The page's charts, drawn by matplotlib as SVG."""
+
+import io
+import warnings
+from math import ceil
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from ..engine.grid import COVER, DROP, HAZARD, ROUGH, WALL
+from .layout import Chart, Curves, HeatMap, Histogram, Intervals
+
+WIDE, NARROW = 6.4, 3.7
+"""Inches. A phone gets a chart of its own, since a wide one shrunk to fit cannot be read."""
+
+_INK, _FAINT = "#24292f", "#d5d9de"
+_COLOURS = ("#0b62a4", "#c8501e", "#2a8557", "#8a4fa8", "#a07a00", "#4d5661")
+_MARKERS = "osD^vP"
+_HEAT = LinearSegmentedColormap.from_list("heat", ["#fff3d6", "#f59b42", "#a31515"])
+_TERRAIN = {
+    WALL: ("wall", "#3d444d", ""),
+    DROP: ("drop", "#dbe7f3", "///"),
+    ROUGH: ("rough", "none", "..."),
+    COVER: ("cover", "none", "oo"),
+    HAZARD: ("hazard", "none", "xxx"),
+}
+_STYLE: Any = {
+    # The browser sets the text, so it has every script; and a name with $ in it is not mathematics.
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "text.usetex": False,
+    "svg.hashsalt": "affray",
+    "font.size": 9.5,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.edgecolor": "#8b949e",
+    "grid.color": _FAINT,
+    "hatch.linewidth": 0.5,
+    "legend.frameon": False,
+}
+
+
+def svg(chart: Chart, width: float) -> bytes:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure = Figure((width, 3), layout="constrained")
+        axes = figure.subplots()
+        if isinstance(chart, Intervals):
+            height = _intervals(axes, chart, width)
+        elif isinstance(chart, Curves):
+            height = _curves(axes, chart, width)
+        elif isinstance(chart, Histogram):
+            height = _histogram(axes, chart)
+        else:
+            height = _heat_map(figure, axes, chart, width)
+        figure.set_figheight(height)
+        drawn = io.BytesIO()
+        figure.savefig(drawn, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return drawn.getvalue()
+
+
+def _short(text: str, most: float) -> str:
+    """The middle goes, since the end of a name is often what tells it from the next."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    half = int(most) // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[-half:]}"
+
+
+def _intervals(axes: Axes, chart: Intervals, width: float) -> float:
+    scale = 100 if chart.changes else 1
+    for place, (_, each) in enumerate(chart.lines):
+        colour = "#7d8590" if chart.changes and not each.sign else _COLOURS[0]
+        if not chart.changes:
+            axes.barh(place, each.value, 0.62, color="#c5dcef")
+        axes.plot(
+            [scale * each.low, scale * each.high], [place, place], "|-", color=colour, lw=1.6, clip_on=False
+        )
+        axes.plot(scale * each.value, place, "o", color=colour, ms=4, clip_on=False)
+    labels = ["\n".join(_short(line, 5 * width) for line in name.split("\n")) for name, _ in chart.lines]
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set_xlabel(_short(chart.axis, 8 * width))
+    axes.grid(axis="x")
+    if chart.changes:
+        axes.axvline(0, color=_INK, lw=0.8)
+        axes.xaxis.set_major_locator(MaxNLocator(int(width) + 1))
+    else:
+        axes.set_xlim(0, 1)
+        axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    return 0.7 + len(labels) * (0.42 if any("\n" in label for label in labels) else 0.27)
+
+
+def _curves(axes: Axes, chart: Curves, width: float) -> float:
+    numeric = all(type(value) in (int, float) for value in chart.values)
+    places: list[Any] = list(chart.values) if numeric else list(range(len(chart.values)))
+    lines = []
+    for number, (_, shares) in enumerate(chart.curves):
+        known = [(x, share) for x, share in zip(places, shares, strict=True) if share]
+        known.sort(key=lambda pair: pair[0])
+        xs, colour = [x for x, _ in known], _COLOURS[number % len(_COLOURS)]
+        lows, highs = [share.low for _, share in known], [share.high for _, share in known]
+        style = _MARKERS[(number + number // len(_COLOURS)) % len(_MARKERS)] + ("-" if numeric else ":")
+        lines += axes.plot(xs, [share.value for _, share in known], style, color=colour, ms=4, clip_on=False)
+        if numeric and len(xs) > 1:
+            axes.fill_between(xs, lows, highs, color=colour, alpha=0.18, lw=0)
+        else:
+            axes.vlines(xs, lows, highs, color=colour)
+    if numeric:
+        axes.xaxis.set_major_locator(MaxNLocator(int(1.6 * width), integer=True))
+    else:
+        axes.set_xticks(places, [_short(str(value), 16) for value in chart.values], rotation=30, ha="right")
+    if chart.target is not None:
+        axes.axhline(chart.target, color=_INK, lw=0.8, ls="--")
+    axes.set(ylim=(0, 1), xlabel=_short(chart.across, 10 * width), ylabel=_short(chart.axis, 30))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.grid(axis="y")
+    if len(lines) < 2:
+        return 3
+    columns = 2 if width == NARROW else 4
+    names = [_short(name, 16) for name, _ in chart.curves]
+    axes.figure.legend(lines, names, loc="outside upper center", ncols=columns)
+    return 3 + 0.22 * ceil(len(lines) / columns)
+
+
+def _histogram(axes: Axes, chart: Histogram) -> float:
+    battles = sum(chart.counts.values())
+    axes.bar(
+        list(chart.counts), [count / battles for count in chart.counts.values()], 0.85, color=_COLOURS[0]
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="rounds", ylabel="share of battles")
+    axes.grid(axis="y")
+    return 2.2
+
+
+def _heat_map(figure: Figure, axes: Axes, chart: HeatMap, width: float) -> float:
+    across, down = len(chart.terrain[0]), len(chart.terrain)
+    marks = [mark for mark in _TERRAIN if any(mark in row for row in chart.terrain)]
+    norm = PowerNorm(0.6, 0, max(chart.heat.values()))
+    for y, row in enumerate(chart.terrain):
+        # One patch for each run of a mark, so that a large map stays a small picture.
+        start = 0
+        for x in range(1, across + 1):
+            if x == across or row[x] != row[start]:
+                if row[start] in _TERRAIN:
+                    _, colour, hatch = _TERRAIN[row[start]]
+                    corner = start - 0.5, y - 0.5
+                    axes.add_patch(
+                        Rectangle(corner, x - start, 1, fc=colour, ec="#8b949e", hatch=hatch, lw=0)
+                    )
+                start = x
+    for (x, y), heat in chart.heat.items():
+        axes.add_patch(Rectangle((x - 0.4, y - 0.4), 0.8, 0.8, fc=_HEAT(norm(heat)), lw=0, zorder=2))
+    axes.set(xlim=(-0.5, across - 0.5), ylim=(down - 0.5, -0.5), aspect="equal")
+    for axis, size in ((axes.xaxis, across), (axes.yaxis, down)):
+        axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        if size <= 60:
+            axis.remove_overlapping_locs = False
+            axis.set_ticks([edge - 0.5 for edge in range(size + 1)], minor=True)
+    axes.grid(which="minor", lw=0.4)
+    axes.tick_params(which="both", length=0)
+    axes.spines[:].set_visible(True)
+    scale = matplotlib.cm.ScalarMappable(norm, _HEAT)
+    figure.colorbar(
+        scale,
+        ax=axes,
+        location="bottom",
+        aspect=35,
+        shrink=0.8,
+        label="how many a battle",
+        ticks=MaxNLocator(4),
+    )
+    if marks:
+        keys = [
+            Patch(label=name, fc=colour, ec="#8b949e", hatch=hatch)
+            for name, colour, hatch in map(_TERRAIN.__getitem__, marks)
+        ]
+        figure.legend(handles=keys, loc="outside upper center", ncols=5, handlelength=1.1, columnspacing=0.9)
+    return 1.3 + min((width - 0.4) * down / across, 1.2 * width)

@@ -1,0 +1,97 @@
+"""A result as blocks of text, tables and charts, which the terminal and the page both show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: str = "plain"
+    """`plain`, `lead` for the answer, `note` for small print, or `warning`."""
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: Sequence[int] = (0,)
+    """The columns that are not numbers."""
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Shares or changes of shares, one to a line."""
+
+    caption: str
+    axis: str
+    lines: Sequence[tuple[str, Estimate]]
+    changes: bool = False
+
+
+@dataclass(frozen=True)
+class Curves:
+    caption: str
+    across: str
+    axis: str
+    values: Sequence[object]
+    curves: Sequence[tuple[str, Sequence[Estimate | None]]]
+    target: float | None = None
+
+
+@dataclass(frozen=True)
+class Histogram:
+    caption: str
+    counts: dict[int, int]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    caption: str
+    terrain: Sequence[str]
+    heat: dict[tuple[int, int], float]
+
+
+@dataclass(frozen=True)
+class Fight:
+    """A battle that the page opens in the viewer."""
+
+    caption: str
+    seed: int
+
+
+Chart = Intervals | Curves | Histogram | HeatMap
+Block = Heading | Text | Table | Chart | Fight
+
+
+def percent(share: float) -> str:
+    """With one decimal, so that columns line up. Never 0.0% or 100.0% for what is neither."""
+    text = f"{share:.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < share < 1 else text
+
+
+def span(share: Estimate) -> str:
+    return f"{percent(share.low)} to {percent(share.high)}"
+
+
+def signed(number: float, places: int = 1) -> str:
+    return f"{number:+.{places}f}" if number else "0"
+
+
+def points(change: float) -> str:
+    return signed(100 * change)
+
+
+def points_span(change: Estimate) -> str:
+    return f"{points(change.low)} to {points(change.high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

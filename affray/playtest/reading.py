@@ -1,0 +1,157 @@
+"""What one battle's events add up to. Every battle of a playtest comes through here, so it is one pass."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..engine.changes import Add, Remove, Set
+from ..engine.events import Chose, Event, Rolled
+from ..engine.runner import AnyTable
+from ..scenarios.scenario import Scenario
+from ..systems.common.events import Moved, Mustered, RoundBegan, TurnBegan, WentOut
+from ..systems.force.events import Damaged, Unrolled
+from ..systems.violence.events import Exchanged, Injured
+from .dialects import DIALECTS, EXCHANGE, FAILING, HELD, PRONE, VICTIMS_ROLL, maneuver
+
+FIGURES = TURNS, TURNS_HELD, TURNS_PRONE, DEALT, TAKEN, FELLED = range(6)
+"""What is counted for each combatant."""
+
+Used = dict[tuple[str, str], int]
+"""A count by side and maneuver."""
+
+_MOST_NAMES = 10_000
+
+
+class Reading(NamedTuple):
+    attack_rolls: int
+    figures: list[int]
+    """Each combatant's `FIGURES`, end to end."""
+    chosen: Used
+    succeeded: Used
+    left: dict[str, float]
+    """Each side's strength at the end, as a share of its start."""
+    low_point: tuple[float, float, int]
+    """When the winner was farthest behind: its strength, its best rival's, and the round."""
+
+
+class Reader:
+    """Reads battles that all start from one table."""
+
+    def __init__(self, scenario: Scenario, start: AnyTable) -> None:
+        self._dialect = dialect = DIALECTS[scenario.ruleset]
+        self._attacks = frozenset(scenario._game.attack_purposes)
+        self._round = start.clock.round
+        roster = start.roster
+        self._sides = {unit.id: unit.side for unit in roster}
+        self._places = {unit.id: unit.index * len(FIGURES) for unit in roster}
+        self._postures = {
+            (unit.id, name) for unit in roster for name in (HELD, PRONE) if name in unit.status.conditions
+        }
+        self._vigour = {
+            unit.id: dialect.vigour(start.read(unit.id, dialect.gauge))
+            for unit in roster
+            if not unit.status.out
+        }
+        self._strength = dict.fromkeys(scenario.sides, 0)
+        for who, vigour in self._vigour.items():
+            self._strength[self._sides[who]] += vigour
+        self._names: dict[tuple[str, str], str] = {}
+
+    def read(self, events: Sequence[Event], winner: str | None) -> Reading:
+        places, sides, attacks, names = self._places, self._sides, self._attacks, self._names
+        deciding, gauge, vigour_of = self._dialect.deciding, self._dialect.gauge, self._dialect.vigour
+        postures, vigour, strength = set(self._postures), dict(self._vigour), dict(self._strength)
+        full = dict(strength)
+        figures = [0] * (len(places) * len(FIGURES))
+        chosen: Used = {}
+        succeeded: Used = {}
+        trying: dict[str, tuple[str, tuple[str, str]]] = {}
+        attack_rolls, round_now, attacker = 0, self._round, ""
+        low_point = (1.0, 1.0, round_now)
+
+        def settle(who: str, purpose: str, worked: bool) -> None:
+            wanted, key = trying.get(who, ("", ("", "")))
+            # A sweep calls for several stand rolls, and works if any fails.
+            if wanted == purpose and (worked or purpose != "stand"):
+                del trying[who]
+                if worked:
+                    succeeded[key] = succeeded.get(key, 0) + 1
+
+        def weaken(who: str, now: int) -> None:
+            nonlocal low_point
+            side = sides[who]
+            strength[side] += now - vigour[who]
+            vigour[who] = now
+            if side == winner:
+                own, rival = strength[side] / (full[side] or 1), 0.0
+                for other in strength:
+                    if other != side and strength[other] > rival * full[other]:
+                        rival = strength[other] / full[other]
+                if rival - own > low_point[1] - low_point[0]:
+                    low_point = own, rival, round_now
+
+        event: Any
+        for event in events:
+            kind = type(event)
+            if kind is Chose:
+                action = event.action
+                if action == "fight" or action == "pass":
+                    continue
+                name = names.get((event.topic, action))
+                if name is None:
+                    if len(names) > _MOST_NAMES:
+                        names.clear()
+                    name = names[event.topic, action] = maneuver(event.topic, action)
+                if name:
+                    key = sides[event.who], name
+                    chosen[key] = chosen.get(key, 0) + 1
+                    if name in deciding:
+                        attacker = event.who
+                        trying[attacker] = deciding[name], key
+            elif kind is Rolled:
+                purpose = event.purpose
+                if purpose in attacks:
+                    attack_rolls += 1
+                if event.band:
+                    if purpose in VICTIMS_ROLL:
+                        settle(event.target, purpose, event.band in VICTIMS_ROLL[purpose])
+                    else:
+                        settle(event.who, purpose, event.band not in FAILING)
+            elif kind is TurnBegan:
+                place = places[event.who]
+                figures[place + TURNS] += 1
+                if postures:
+                    figures[place + TURNS_HELD] += (event.who, HELD) in postures
+                    figures[place + TURNS_PRONE] += (event.who, PRONE) in postures
+            elif kind is RoundBegan:
+                round_now = event.round
+            elif kind is not Moved:
+                if kind is Damaged or kind is Injured:
+                    harm = event.lost if kind is Damaged else 1
+                    figures[places[event.who] + TAKEN] += harm
+                    if event.by and sides[event.by] != sides[event.who]:
+                        figures[places[event.by] + DEALT] += harm
+                elif kind is WentOut and event.who in vigour:
+                    weaken(event.who, 0)
+                    del vigour[event.who]
+                    if event.by and sides[event.by] != sides[event.who]:
+                        figures[places[event.by] + FELLED] += 1
+                elif kind is Exchanged:
+                    won = event.result != "level" and sides[event.winner] == sides.get(attacker)
+                    settle(attacker, EXCHANGE, won)
+                elif kind is Unrolled:
+                    settle(event.who, "attack", True)
+                elif kind is Mustered:
+                    # Hit points that are dice have been rolled by now.
+                    full.update(strength)
+                    low_point = (1.0, 1.0, round_now)
+                for change in event.changes:
+                    form = type(change)
+                    if form is Set:
+                        if change.field == gauge and change.who in vigour:
+                            weaken(change.who, vigour_of(change.value))
+                    elif form is Add and change.condition in (HELD, PRONE):
+                        postures.add((change.who, change.condition))
+                    elif form is Remove:
+                        postures.discard((change.who, change.condition))
+        left = {side: strength[side] / (full[side] or 1) for side in strength}
+        return Reading(attack_rolls, figures, chosen, succeeded, left, low_point)

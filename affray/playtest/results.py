@@ -1,0 +1,95 @@
+"""What every result of the lab has, and the ways to take it out."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, TypeVar
+
+from ..engine.files import WholeFile
+from .layout import Block, Text, counted
+
+
+@dataclass(frozen=True)
+class Failures:
+    """Battles that raised an error. They count among the battles, and nobody wins them."""
+
+    count: int = 0
+    first_seed: int | None = None
+    first_error: str | None = None
+
+    def and_one(self, seed: int, error: str) -> "Failures":
+        return (
+            Failures(self.count + 1, self.first_seed, self.first_error)
+            if self.count
+            else Failures(1, seed, error)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    title: str
+    ruleset: str
+    seed: int
+    battles: int
+    partial: bool
+    """Whether Ctrl-C cut the run short."""
+    failures: Failures
+
+    @property
+    def passed(self) -> bool:
+        """Whether every battle ended, and every check held."""
+        return not self.failures.count
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        data: dict[str, Any] = _plain(self)
+        return data
+
+    def save_html(self, path: str | os.PathLike[str]) -> None:
+        """Write one page that needs no other file. It takes the extra `report`."""
+        from .page import page
+
+        text = page(self)
+        with WholeFile(path) as target:
+            target.file.write(text.encode())
+
+    def _summary(self) -> str:
+        """The line under the title."""
+        return f"{counted(self.battles, 'battle')}, seed {self.seed}"
+
+    def _body(self) -> Iterator[Block]:
+        raise NotImplementedError
+
+    def _blocks(self) -> Iterator[Block]:
+        if self.partial:
+            yield Text("Partial: the run was interrupted, and this is what had finished.", "warning")
+        if failed := self.failures.count:
+            first = f"The first was seed {self.failures.first_seed}: {self.failures.first_error}"
+            yield Text(f"{counted(failed, 'battle')} failed, won by nobody. {first}", "warning")
+        yield from self._body()
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value) if each.name[0] != "_"}
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` has what had finished, marked as partial."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+R = TypeVar("R", bound=Result)
+
+
+def finished(result: R) -> R:
+    """A script's loop must stop at Ctrl-C, so a partial result is raised and not returned."""
+    if result.partial:
+        raise Interrupted(result)
+    return result

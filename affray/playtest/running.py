@@ -1,0 +1,122 @@
+"""A playtest: many battles of one scenario, or from one position."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Unpack
+
+from ..agents import seat
+from ..battle import Battle
+from ..chances import Z_95
+from ..engine.errors import AffrayError
+from ..scenarios.scenario import Scenario
+from .bench import Bench, Settings, require_some, whole
+from .dialects import DIALECTS
+from .expect import Expectation
+from .intervals import CHECK_EVERY, tight
+from .jobs import Job, Row
+from .reading import FIGURES, TURNS
+from .report import Report
+from .results import finished
+from .sheets import sheet
+from .tally import Score, Tally
+from .variants import Source, loaded
+from .where import Where
+
+KEEP = 10
+
+
+def _texts(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def playtest(
+    source: Source | Battle,
+    *,
+    precision: float | None = None,
+    where: str | Sequence[str] = (),
+    keep: int = KEEP,
+    expect: str | Sequence[str] = (),
+    csv: str | os.PathLike[str] | None = None,
+    **settings: Unpack[Settings],
+) -> Report:
+    """Fight a scenario many times, or a live battle on from where it stands, each time with fresh dice.
+
+    With a `precision` it goes on until every rate is known that closely, or `battles` are done.
+    `keep` is how many seeds that meet `where` the report lists. `csv` gets one row a battle.
+    """
+    bench = Bench(settings, precision)
+    whole("keep", keep, 0)
+    if isinstance(source, Battle) and source.outcome is not None:
+        raise AffrayError("the battle is over, so there is nothing to playtest")
+    # A fork, so that the caller may play on and the report's replays stay true.
+    start = source.fork() if isinstance(source, Battle) else loaded(source)
+    scenario = start.scenario if isinstance(start, Battle) else start
+    seat(scenario, bench.agents)
+    job = Job(start, bench.seed, bench.agents, Where(_texts(where), scenario) if where else None)
+    expectations = [Expectation(text, scenario) for text in _texts(expect)]
+    tally = Tally(job, keep)
+    score, precise = tally.score, None
+    with bench, ExitStack() as stack:
+        write = stack.enter_context(sheet(csv)) if csv is not None else None
+        if write:
+            write(_headings(scenario))
+        for index, row in enumerate(bench.each(job.row)):
+            tally.add(row)
+            if write:
+                write(_cells(index, row, job))
+            if precision and score.battles % CHECK_EVERY == 0:
+                if tight(score.counts(), score.battles, precision):
+                    break
+                bench.aim(_likely_battles(score, precision))
+        require_some(score.battles)
+    if precision:
+        precise = tight(score.counts(), score.battles, precision)
+    report = tally.report(bench.interrupted, precision, precise)
+    return finished(replace(report, expectations=[each.judge(report) for each in expectations]))
+
+
+def _likely_battles(score: Score, precision: float) -> int:
+    spread = max(count * (score.battles - count) for count in score.counts()) / score.battles**2
+    return max(round(spread * (Z_95 / precision) ** 2), score.battles + CHECK_EVERY)
+
+
+def _headings(scenario: Scenario) -> list[str]:
+    fates = [f"{side} {fate}" for side in scenario.sides for fate in DIALECTS[scenario.ruleset].fates]
+    return [
+        "battle",
+        "seed",
+        "winner",
+        "ending",
+        "rounds",
+        "turns",
+        "attack_rolls",
+        "events",
+        *fates,
+        "matched",
+        "error",
+    ]
+
+
+def _cells(index: int, row: Row, job: Job) -> list[object]:
+    bout, reading, scenario = row.bout, row.reading, job.scenario
+    counts = (sum(reading.figures[TURNS :: len(FIGURES)]), reading.attack_rolls) if reading else (0, 0)
+    fates = [
+        bout.casualties[side].get(fate, 0) if reading else ""
+        for side in scenario.sides
+        for fate in DIALECTS[scenario.ruleset].fates
+    ]
+    matched = int(row.matched) if job.where else ""
+    return [
+        index,
+        bout.seed,
+        bout.winner,
+        bout.ending,
+        bout.rounds,
+        *counts,
+        row.events,
+        *fates,
+        matched,
+        bout.error,
+    ]

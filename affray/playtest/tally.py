@@ -1,0 +1,211 @@
+"""Running totals of a playtest's rows. They take the same room after a million battles as after ten."""
+
+from collections import Counter
+from itertools import accumulate
+from operator import add
+
+from .dialects import DIALECTS, GONE
+from .intervals import mean, rate
+from .jobs import FAILED, Bout, Job, Row
+from .layout import counted
+from .reading import DEALT, FELLED, FIGURES, TAKEN, TURNS, TURNS_HELD, TURNS_PRONE, Reading, Used
+from .report import Combatant, Maneuver, Matches, Notable, Report, Rounds, Square
+from .results import Failures
+
+
+class Score:
+    """Who won, and how long it took."""
+
+    def __init__(self, sides: tuple[str, ...]) -> None:
+        self.battles = 0
+        self.wins = dict.fromkeys(sides, 0)
+        self.endings = dict.fromkeys(("draw", "timeout"), 0)
+        self.rounds: Counter[int] = Counter()
+        self.failures = Failures()
+
+    def add(self, bout: Bout) -> None:
+        self.battles += 1
+        if bout.ending == FAILED:
+            self.failures = self.failures.and_one(bout.seed, bout.error)
+            return
+        self.rounds[bout.rounds] += 1
+        if bout.winner is None:
+            self.endings[bout.ending] += 1
+        else:
+            self.wins[bout.winner] += 1
+
+    def counts(self) -> list[int]:
+        return [*self.wins.values(), *self.endings.values()]
+
+
+def _add_into(totals: Used, more: Used) -> None:
+    for key, count in more.items():
+        totals[key] = totals.get(key, 0) + count
+
+
+class Tally:
+    def __init__(self, job: Job, keep: int) -> None:
+        self._job, self._keep = job, keep
+        self._entrants = job.scenario._setup.entrants
+        self.score = Score(job.scenario.sides)
+        self._events = self._attack_rolls = self._watched = 0
+        self._figures = [0] * (len(self._entrants) * len(FIGURES))
+        self._casualties: Counter[tuple[int, str | None, tuple[int, int] | None]] = Counter()
+        self._chosen: Used = {}
+        self._succeeded: Used = {}
+        self._legal: Used = {}
+        self._chosen_when_watched: Used = {}
+        self._best: dict[tuple[str, str], tuple[float, Bout, Reading]] = {}
+        self._matched = Score(job.scenario.sides)
+        self._matched_seeds: list[int] = []
+
+    def add(self, row: Row) -> None:
+        bout, reading = row.bout, row.reading
+        self.score.add(bout)
+        if row.matched:
+            self._matched.add(bout)
+            if len(self._matched_seeds) < self._keep:
+                self._matched_seeds.append(bout.seed)
+        if reading is None:
+            return
+        self._events += row.events
+        self._attack_rolls += reading.attack_rolls
+        self._figures = list(map(add, self._figures, reading.figures))
+        self._casualties.update(row.casualties)
+        _add_into(self._chosen, reading.chosen)
+        _add_into(self._succeeded, reading.succeeded)
+        if row.legal is not None:
+            self._watched += 1
+            _add_into(self._legal, row.legal)
+            _add_into(self._chosen_when_watched, reading.chosen)
+        claims = {("longest", ""): bout.rounds + 1 - 1 / (2 + row.events)}
+        if bout.winner is not None:
+            left = reading.left[bout.winner]
+            claims["closest", ""] = -left
+            claims["upset", bout.winner] = left
+            claims["comeback", ""] = reading.low_point[1] - reading.low_point[0]
+        for key, claim in claims.items():
+            if key not in self._best or claim > self._best[key][0]:
+                self._best[key] = claim, bout, reading
+
+    def _notable(self) -> dict[str, Notable]:
+        wins = self.score.wins
+        underdog = min((side for side in wins if wins[side]), key=wins.__getitem__, default="")
+        if underdog and wins[underdog] == max(wins.values()):
+            underdog = ""
+        found = {}
+        for name, side in (("longest", ""), ("closest", ""), ("upset", underdog), ("comeback", "")):
+            if (name, side) not in self._best:
+                continue
+            claim, bout, reading = self._best[name, side]
+            own, rival, when = reading.low_point
+            if name == "longest":
+                why = f"{counted(bout.rounds, 'round')}, " + (
+                    f"won by {bout.winner}" if bout.winner else f"a {bout.ending}"
+                )
+            elif name == "comeback":
+                why = f"{bout.winner} won from {own:.0%} strength against {rival:.0%}, in round {when}"
+            else:
+                why = f"{bout.winner} won with {abs(claim):.0%} strength left"
+            if name != "comeback" or claim > 0:
+                found[name] = Notable(bout.seed, bout.winner, bout.rounds, why)
+        return found
+
+    def _maneuvers(self) -> list[Maneuver]:
+        scenario = self._job.scenario
+        deciding = DIALECTS[scenario.ruleset].deciding
+        found = [
+            Maneuver(
+                *key,
+                self._legal.get(key, 0),
+                self._chosen_when_watched.get(key, 0),
+                self._chosen.get(key, 0),
+                self._succeeded.get(key, 0) if key[1] in deciding else None,
+            )
+            for key in self._legal | self._chosen
+        ]
+        return sorted(found, key=lambda m: (scenario.sides.index(m.side), -m.chosen, -m.legal, m.name))
+
+    def _rounds(self) -> Rounds:
+        counts = dict(sorted(self.score.rounds.items()))
+        ended = sum(counts.values())
+        passed = zip(counts, accumulate(counts.values()), strict=True)
+        median = next((rounds for rounds, so_far in passed if 2 * so_far >= ended), 0)
+        return Rounds(mean(counts.items()), median, min(counts, default=0), max(counts, default=0), counts)
+
+    def _matches(self) -> Matches | None:
+        where, matched = self._job.where, self._matched
+        if where is None:
+            return None
+        share = rate(matched.battles, self.score.battles)
+        return Matches(where.text, matched.battles, share, matched.wins, self._matched_seeds)
+
+    def report(self, partial: bool, precision: float | None, precise: bool | None) -> Report:
+        score, scenario = self.score, self._job.scenario
+        battles, failed = score.battles, score.failures.count
+        ended = battles - failed
+        each = max(1, ended)
+        fates: list[Counter[str]] = [Counter() for _ in self._entrants]
+        by_side: dict[str, Counter[str]] = {side: Counter() for side in scenario.sides}
+        outs = [0] * len(self._entrants)
+        squares: Counter[tuple[str, tuple[int, int]]] = Counter()
+        for (place, fate, at), count in self._casualties.items():
+            side = self._entrants[place].side
+            if fate:
+                fates[place][fate] += count
+                by_side[side][fate] += count
+            if at:
+                outs[place] += count
+                squares[side, at] += count
+
+        def shares(counts: Counter[str]) -> dict[str, float]:
+            return {fate: counts[fate] / each for fate in sorted(counts)}
+
+        combatants = {}
+        for place, entrant in enumerate(self._entrants):
+            figures = self._figures[place * len(FIGURES) :][: len(FIGURES)]
+            combatants[entrant.id] = Combatant(
+                entrant.name,
+                entrant.side,
+                rate(ended - sum(fates[place][fate] for fate in GONE), ended),
+                shares(fates[place]),
+                outs[place] / each,
+                *(figures[name] / each for name in (DEALT, TAKEN, FELLED, TURNS, TURNS_HELD, TURNS_PRONE)),
+            )
+        maneuvers = self._maneuvers()
+        others = {"draws": score.endings["draw"], "timeouts": score.endings["timeout"], "failed": failed}
+        return Report(
+            title=scenario.title,
+            ruleset=scenario.ruleset,
+            seed=self._job.seed,
+            battles=battles,
+            partial=partial,
+            failures=score.failures,
+            wins=score.wins,
+            draws=others["draws"],
+            timeouts=others["timeouts"],
+            failed=failed,
+            win_rates={side: rate(count, battles) for side, count in score.wins.items()},
+            ending_rates={name: rate(count, battles) for name, count in others.items()},
+            precision=precision,
+            precise=precise,
+            totals={
+                "turns": sum(self._figures[TURNS :: len(FIGURES)]),
+                "attack_rolls": self._attack_rolls,
+                "events": self._events,
+            },
+            rounds=self._rounds(),
+            casualties={side: shares(counts) for side, counts in by_side.items()},
+            combatants=combatants,
+            watched=self._watched,
+            maneuvers=maneuvers,
+            never_chosen={
+                side: [m.name for m in maneuvers if m.side == side and not m.chosen]
+                for side in scenario.sides
+            },
+            went_out_at=[Square(side, at, count) for (side, at), count in sorted(squares.items())],
+            notable=self._notable(),
+            where=self._matches(),
+            expectations=[],
+            _job=self._job,
+        )

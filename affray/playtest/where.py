@@ -1,0 +1,139 @@
+"""`--where`: picking battles by how they ended, or by what happened in them."""
+
+import operator
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..engine.changes import Add
+from ..engine.errors import AffrayError, suggest
+from ..engine.events import Chose, Event, Rolled
+from ..scenarios.scenario import Scenario
+from .dialects import DIALECTS, GONE, HELD, PRONE, maneuver
+
+if TYPE_CHECKING:
+    from .jobs import Bout
+
+_ENDINGS = {"draw": "draw", "drawn": "draw", "timeout": "timeout", "timed out": "timeout", "failed": "failed"}
+_SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+_FORMS = (
+    '"SIDE won", "SIDE lost", "ID died", "ID survived", "had a WORD", "rounds > N", draw, timeout or failed'
+)
+
+
+class _Clause(NamedTuple):
+    kind: str
+    subject: Any
+    negated: bool = False
+
+
+def _spelt(word: str) -> str:
+    return "-".join(word.lower().replace("_", " ").split())
+
+
+def vocabulary(scenario: Scenario) -> list[str]:
+    """Every word that a battle of this scenario can have had."""
+    dialect, rules = DIALECTS[scenario.ruleset], scenario._data["rules"]
+    named = [name for table in ("grind", "spells") for name in rules.get(table, ())]
+    tags = [str(kind.__struct_config__.tag) for kind in scenario._game.events]
+    fates = [fate for fate in dialect.fates if fate != "injured"]
+    return list(dict.fromkeys([*dialect.deciding, *named, *dialect.words, HELD, PRONE, *fates, *tags]))
+
+
+def happenings(events: Sequence[Event]) -> set[str]:
+    """Maneuvers chosen, rows applied, conditions gained, sources of harm and types of event."""
+    found = set()
+    for event in events:
+        if type(event) is Chose:
+            found.add(maneuver(event.topic, event.action))
+        elif type(event) is Rolled:
+            # A Grind's band is the best row on offer, which need not be the one taken.
+            if event.band in ("natural-20", "injury"):
+                found.add(event.band)
+            if event.purpose == "injury":
+                found.add(event.means)
+        else:
+            found.add(event.type)
+            found.update(getattr(event, name, "") for name in ("row", "spell", "source"))
+            found.update(change.condition for change in event.changes if type(change) is Add)
+    return found
+
+
+def _clause(text: str, scenario: Scenario) -> _Clause:
+    """Raises LookupError with the reason."""
+    ids = [entrant.id for entrant in scenario._setup.entrants]
+    subject, _, verb = text.rpartition(" ")
+    verb = verb.lower()
+    if verb in ("won", "lost") and subject in scenario.sides:
+        return _Clause(verb, subject)
+    if verb in ("died", "survived") and subject in ids:
+        return _Clause("died", ids.index(subject), verb == "survived")
+    if found := re.fullmatch(r"(?i)not (.+)", text):
+        inner = _clause(found[1], scenario)
+        return inner._replace(negated=not inner.negated)
+    if ending := _ENDINGS.get(text.lower()):
+        return _Clause("ending", ending)
+    if found := re.fullmatch(r"(?i)rounds ?(<=|>=|<|>|=)=? ?(\d{1,9})", text):
+        return _Clause("rounds", (found[1], int(found[2])))
+    if found := re.fullmatch(r"(?i)had (?:(an?|no) )?(.+)", text):
+        word, known = _spelt(found[2]), vocabulary(scenario)
+        if word not in known:
+            raise LookupError(f"no {scenario.ruleset} battle has a {word!r}; {suggest(word, known)}")
+        return _Clause("had", word, (found[1] or "").lower() == "no")
+    if subject and verb in ("won", "lost"):
+        raise LookupError(f"there is no side {subject!r}; {suggest(subject, scenario.sides)}")
+    if subject and verb in ("died", "survived"):
+        raise LookupError(f"there is no combatant {subject!r}; {suggest(subject, ids)}")
+    raise LookupError(f"write it as {_FORMS}")
+
+
+def _clauses(text: str, scenario: Scenario) -> list[_Clause]:
+    """Read whole first, since a name may have an `and` in it."""
+    try:
+        return [_clause(text, scenario)]
+    except LookupError:
+        if " and " not in text:
+            raise
+        return [_clause(part, scenario) for part in text.split(" and ")]
+
+
+@dataclass(frozen=True)
+class _Facts:
+    bout: "Bout"
+    events: Sequence[Event]
+    fates: Sequence[str | None]
+
+    @cached_property
+    def had(self) -> set[str]:
+        return happenings(self.events)
+
+    def meet(self, kind: str, subject: Any) -> bool:
+        bout = self.bout
+        if kind == "had":
+            return subject in self.had
+        if kind == "died":
+            return self.fates[subject] in GONE
+        if kind == "rounds":
+            return bool(_SIGNS[subject[0]](bout.rounds, subject[1]))
+        if kind == "lost":
+            return bout.winner not in (None, subject)
+        return bool(subject == (bout.winner if kind == "won" else bout.ending))
+
+
+class Where:
+    """Holds for a battle that meets every one of the texts."""
+
+    def __init__(self, texts: Sequence[str], scenario: Scenario) -> None:
+        self.text = " and ".join(texts)
+        self._clauses: list[_Clause] = []
+        for text in texts:
+            try:
+                self._clauses += _clauses(text.strip(), scenario)
+            except LookupError as error:
+                raise AffrayError(f"where {text!r}: {error}") from None
+
+    def holds(self, bout: "Bout", events: Sequence[Event], fates: Sequence[str | None]) -> bool:
+        facts = _Facts(bout, events, fates)
+        return all(facts.meet(kind, subject) != negated for kind, subject, negated in self._clauses)
