@@ -66,6 +66,7 @@ class Menu(Generic[U, R]):
 
     def __init__(self, verbs: Iterable[Verb[U, R]], last: str = PASS) -> None:
         self.verbs = {verb.word: verb for verb in verbs}
+        self._in_order = tuple(self.verbs.values())
         self.last = last
 
     def options(self, t: Table[U, R], unit: U) -> tuple[str, ...]:
@@ -79,7 +80,7 @@ class Menu(Generic[U, R]):
         return (*found, self.last)
 
     def has_choice(self, t: Table[U, R], unit: U) -> bool:
-        for verb in self.verbs.values():  # noqa: SIM110 - a generator here costs a tenth of a turn
+        for verb in self._in_order:  # noqa: SIM110 - a generator here costs a tenth of a turn
             if verb.barred(t, unit) is None and verb.offered(t, unit):
                 return True
         return False
@@ -144,14 +145,6 @@ class Decision:
                 )
             self._options = self.menu.options(self.table, self.unit)
         return self._options
-
-    def forced(self, t: Table[Any, Any]) -> str | None:
-        """The only option, if there is no other."""
-        self.table = t
-        menu = self.menu
-        if isinstance(menu, tuple):
-            return menu[0] if len(menu) == 1 else None
-        return None if menu.has_choice(t, self.unit) else menu.last
 
     def refusal(self, action: str) -> str | None:
         menu = self.menu

@@ -43,9 +43,10 @@ def next_decision(t: AnyTable, procedure: Procedure, action: str | None) -> Deci
     try:
         while True:
             decision = procedure.send(action)  # type: ignore[arg-type]
-            action = decision.forced(t)
-            if action is None:
+            decision.table, menu = t, decision.menu
+            if len(menu) > 1 if isinstance(menu, tuple) else menu.has_choice(t, decision.unit):
                 return decision
+            action = menu[0] if isinstance(menu, tuple) else menu.last
             prompt = decision.prompt
             if prompt.changes:
                 t.emit(
@@ -70,6 +71,7 @@ class Runner:
         self.choices: dict[str, int] = {}
         """How many decisions each combatant has made."""
         self._procedure: Procedure | None = None
+        self._systems = table.setup.ruleset.by_name
 
     @classmethod
     def start(cls, setup: Setup[Any, Any], seed: int, dice: DiceSource | None = None) -> "Runner":
@@ -82,9 +84,7 @@ class Runner:
 
     def advance(self, action: str | None = None) -> None:
         """Run to the next decision, or to the end."""
-        t = self.table
-        clock, ruleset = t.clock, t.setup.ruleset
-        procedure = self._procedure
+        t, procedure = self.table, self._procedure
         self.decision = None
         while True:
             if procedure is not None:
@@ -94,14 +94,17 @@ class Runner:
                     self.decision, self._procedure = decision, procedure
                     return
                 if t.count == t.boundary:
-                    raise RuntimeError(f"the {clock.phase} system did nothing, and would run for ever")
+                    raise RuntimeError(f"the {t.clock.phase} system did nothing, and would run for ever")
             t.journal.clear()
             t.boundary = t.count
             t.cause = t.deed = action = None
             if t.stirred and self._ends():
                 self._procedure = None
                 return
-            system = ruleset.first_pending(clock.pending) if clock.pending else ruleset.by_name[clock.phase]
+            clock = t.clock
+            system = (
+                t.setup.ruleset.first_pending(clock.pending) if clock.pending else self._systems[clock.phase]
+            )
             procedure = system.process(t)
 
     def _ends(self) -> bool:
@@ -120,12 +123,17 @@ class Runner:
         decision = self.decision
         if decision is None:
             raise IllegalAction(f"nobody can {action!r}: the battle is over")
-        if type(action) is not str or decision.refusal(action) is not None:
-            action = legal(decision.unit, action, decision.refusal)
-        who = decision.unit.id
+        t, menu, unit = self.table, decision.menu, decision.unit
+        if type(action) is not str or (
+            action not in menu
+            if isinstance(menu, tuple)
+            else action != menu.last and menu.refusal(t, unit, action)
+        ):
+            action = legal(unit, action, decision.refusal)
+        who = unit.id
         self.choices[who] = self.choices.get(who, 0) + 1
         self.serial += 1
-        answer(self.table, decision, action, note)
+        answer(t, decision, action, note)
         self.advance(action)
 
     def tail(self) -> list[Event]:

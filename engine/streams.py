@@ -16,6 +16,8 @@ Throw = tuple[Stream, tuple[int, ...]]
 
 _WORD = 1 << 16
 _WIDE = 1 << 64
+_SAFE = _WIDE - _WORD
+_first_word = struct.Struct("<Q").unpack_from
 _words = struct.Struct("<32H").unpack
 
 
@@ -46,18 +48,20 @@ class KeyedDice:
         if count != 1:
             return tuple([self.throw(who, purpose, 1, sides)[0] for _ in range(count)])
         stream = (who, purpose)
-        position = self.positions.get(stream, 0)
-        self.positions[stream] = position + 1
-        slot = position & 31
+        positions = self.positions
+        position = positions.get(stream, 0)
+        positions[stream] = position + 1
+        slot = position % 32
         block = self._blocks.get(stream) if slot else None
         if block is None:
-            block = self._blocks[stream] = self._block(stream, position >> 5, 0)
+            block = self._blocks[stream] = self._block(stream, position // 32, 0)
         word = block[slot]
-        retry = 0
         # The top of the range would favour the low faces.
-        while word >= _WORD - _WORD % sides:
-            retry += 1
-            word = self._block(stream, position >> 5, retry)[slot]
+        if word + sides > _WORD:
+            retry = 0
+            while word >= _WORD - _WORD % sides:
+                retry += 1
+                word = self._block(stream, position // 32, retry)[slot]
         return (word % sides + 1,)
 
     def _block(self, stream: Stream, number: int, retry: int) -> tuple[int, ...]:
@@ -98,8 +102,8 @@ class Rng(Struct, gc=False):
         while True:
             self._drawn += 1
             key = f"rng\0{self._key}\0{self._decision}\0{self._drawn}"
-            word = int.from_bytes(blake2b(key.encode()).digest()[:8], "little")
-            if word < _WIDE - _WIDE % stop:
+            word: int = _first_word(blake2b(key.encode()).digest())[0]
+            if (word < _SAFE and stop < _WORD) or word < _WIDE - _WIDE % stop:
                 return word % stop
 
     def randint(self, low: int, high: int) -> int:

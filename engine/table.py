@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 from .board import Board
 from .components import Unit
 from .dice import Dice
-from .events import LOT, Event, LotsDrawn, Rolled, Terms, add_up
+from .events import LOT, Event, LotsDrawn, Rolled, Terms
 from .history import Past, flatten
 from .streams import DiceSource
 from .world import R, U, World
@@ -86,13 +86,6 @@ class Table(World[U, R]):
         if event.changes:
             self.apply(event.changes)
 
-    def _log(self, event: Rolled) -> None:
-        self.count = (n := self.count) + 1
-        if self.deed is None:
-            self.deed = n
-        self.cause = n
-        self.recent.append(event)
-
     def roll(
         self,
         unit: Unit,
@@ -107,15 +100,23 @@ class Table(World[U, R]):
     ) -> B:
         """Roll against a target, and return the band. The log gets the band as text."""
         faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
-        natural = dice.read(faces)
-        total = natural + add_up(terms)
-        band = grade(natural, total, add_up(against))
-        self._log(
+        total = natural = faces[0] + dice.bonus if dice.count == 1 else dice.read(faces)
+        needed = 0
+        for term in terms:
+            total += term[1]
+        for term in against:
+            needed += term[1]
+        band = grade(natural, total, needed)
+        n = self.count
+        self.recent.append(
             Rolled(
                 unit.id, purpose, dice.text, faces, total, terms, against, str(band), target, means,
-                n=self.count, rule=rule, cause=self.deed,
+                n=n, rule=rule, cause=self.deed,
             )
         )  # fmt: skip
+        self.count, self.cause = n + 1, n
+        if self.deed is None:
+            self.deed = n
         return band
 
     def amount(
@@ -132,13 +133,30 @@ class Table(World[U, R]):
     ) -> int:
         """Roll for a number. The rule treats all totals beyond `low` or `high` alike, and gets those."""
         faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
-        total = dice.read(faces) + add_up(terms)
-        self._log(
+        total = faces[0] + dice.bonus if dice.count == 1 else dice.read(faces)
+        for term in terms:
+            total += term[1]
+        n = self.count
+        self.recent.append(
             Rolled(
-                unit.id, purpose, dice.text, faces, total, terms, (), "", target, means,
-                n=self.count, rule=rule, cause=self.deed,
+                unit.id,
+                purpose,
+                dice.text,
+                faces,
+                total,
+                terms,
+                (),
+                "",
+                target,
+                means,
+                n=n,
+                rule=rule,
+                cause=self.deed,
             )
-        )  # fmt: skip
+        )
+        self.count, self.cause = n + 1, n
+        if self.deed is None:
+            self.deed = n
         return low if total < low else high if total > high else total
 
     def highest(

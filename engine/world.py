@@ -1,6 +1,7 @@
 """The live state of one battle, and the reducer that alone writes it."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import convert, structs
@@ -20,6 +21,7 @@ Slot = tuple[str, str]
 """A combatant's id and one of its fields."""
 
 _BODY = frozenset(Body.__struct_fields__)
+_INDEX = attrgetter("index")
 _STIRRING = _BODY | {"conditions", "out", "completed"}
 
 
@@ -98,6 +100,11 @@ class World(Generic[U, R]):
             who = change.who
             if type(change) is Set:
                 field, value = change.field, change.value
+                # Most changes are to the clock.
+                if not who and field != "completed":
+                    self.journal.append((who, field, getattr(self.clock, field)))
+                    setattr(self.clock, field, value)
+                    continue
             elif type(change) is Place:
                 field, value = "at", change.at
             elif type(change) is Link:
@@ -170,9 +177,17 @@ class World(Generic[U, R]):
     def foes_beside(self, unit: U) -> list[U]:
         found: list[U] | None = self.memo.get(unit.index)
         if found is None:
-            side = unit.side
-            near = self.around(unit.square, unit.body.span) if unit.body.solid else []
-            found = self.memo[unit.index] = [other for other in near if other.side != side]
+            found = self.memo[unit.index] = []
+            if unit.body.solid:
+                occupant, roster, side = self.occupant, self.roster, unit.side
+                for square in self.grid.ring(unit.square, unit.body.span):
+                    if (
+                        square in occupant
+                        and (other := roster[occupant[square]]).side != side
+                        and other not in found
+                    ):
+                        found.append(other)
+                found.sort(key=_INDEX)
         return found
 
     def allies_beside(self, unit: U) -> list[U]:

@@ -67,6 +67,8 @@ class Game(Ruleset[U, R], Generic[U, R, S]):
         for unit in t.roster:
             if unit.side not in sides and not self.beaten(unit):
                 sides[unit.side] = None
+                if len(sides) > 1 and not t.setup.objectives:
+                    break
         if len(sides) < 2:
             won = dict.fromkeys(sides, "last-side")
         else:

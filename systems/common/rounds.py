@@ -25,12 +25,12 @@ def begin_round(t: Table[Any, Any], then: str, rule: str) -> None:
 
 def ranked(t: Table[Any, Any], units: Sequence[U], totals: Sequence[int], rule: str) -> list[U]:
     """Highest first. Those level draw lots, so that file order counts for nothing."""
-    tally: dict[int, int] = {}
+    seen: dict[int, bool] = {}
     for total in totals:
-        tally[total] = total in tally
-    level = [unit for unit, total in zip(units, totals, strict=True) if tally[total]]
+        seen[total] = total in seen
+    level = [units[place] for place, total in enumerate(totals) if seen[total]]
     lots = t.draw_lots(level, rule) if level else {}
-    keys = [(total, lots.get(unit.id, 0), unit) for unit, total in zip(units, totals, strict=True)]
+    keys = [(totals[place], lots.get(unit.id, 0), unit) for place, unit in enumerate(units)]
     keys.sort(reverse=True)
     return [key[2] for key in keys]
 
@@ -43,15 +43,18 @@ def set_order(t: Table[Any, Any], units: Sequence[Unit], rule: str) -> None:
 def next_up(t: Table[U, Any]) -> U | None:
     """Who is next in this round's order and not out."""
     order, turn = t.clock.order, t.clock.turn
-    for place in range(order.index(turn) + 1 if turn else 0, len(order)):
+    place = order.index(turn) + 1 if turn else 0
+    while place < len(order):
         unit = t.units[order[place]]
         if not unit.status.out:
             return unit
+        place += 1
     return None
 
 
 def begin_turn(t: Table[Any, Any], unit: Unit, rule: str, changes: Changes = ()) -> None:
-    t.emit(TurnBegan(unit.id, rule=rule, changes=(Set(BATTLE, "turn", unit.id), _TO_ACTION, *changes)))
+    start = (Set(BATTLE, "turn", unit.id), _TO_ACTION)
+    t.emit(TurnBegan(unit.id, rule=rule, changes=start + changes))
 
 
 def end_round(t: Table[Any, Any], then: str, rule: str) -> None:
