@@ -27,6 +27,9 @@ COMMANDS = {
     "rulings": ("lab:rulings", "Rank the rulebook's switches by their effect on a scenario."),
     "day": ("lab:day", "Fight several encounters in a row, with wounds carried over."),
     "tournament": ("tournament:tournament", "Play agents against each other, and rate them."),
+    "play": ("play:play", "Play against an agent in the terminal."),
+    "serve": ("serve:serve", "Run the game backend, over HTTP or over stdio."),
+    "schema": ("schema:schema", "Print the JSON Schema of scenarios, events or messages."),
     "check": ("scenarios:check", "Check a scenario, and show the ratings that it leads to."),
     "list": ("scenarios:list_bundled", "Show the bundled scenarios, agents, creatures and traits."),
 }
