@@ -1,0 +1,122 @@
+"""Each side's chance to win as a recorded battle goes on, from rollouts on forks of it."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from msgspec import Struct
+
+from ..agents import AgentChoice
+from ..battle import Battle
+from ..engine.events import Chose, Event
+from ..engine.history import standing_events
+from ..pool import results
+from ..replays import Replay, RewoundWarning
+from ..seeds import row_seed
+from ..systems.common.events import TurnBegan
+
+ROLLOUTS = 40
+MOMENTS = 24
+
+
+class Point(Struct, frozen=True):
+    n: int
+    """The position is the one just before this event."""
+    wins: tuple[int, ...]
+    """For each side, how many rollouts it won."""
+
+
+class Swing(Struct, frozen=True):
+    """A stretch of events, from `start` up to `end`, and the wins of `side` before and after it."""
+
+    start: int
+    end: int
+    side: str
+    before: int
+    after: int
+
+
+class Outlook(Struct, frozen=True):
+    sides: tuple[str, ...]
+    rollouts: int
+    points: list[Point]
+    turning: Swing | None
+
+
+@dataclass(frozen=True)
+class _Rollouts:
+    replay: Replay
+    moments: list[int]
+    count: int
+    agents: Mapping[str, AgentChoice]
+
+    def play(self, index: int) -> Point:
+        n = self.moments[index]
+        with warnings.catch_warnings():
+            # Going on from the start of a rule that has since changed is near enough for a graph.
+            warnings.simplefilter("ignore", RewoundWarning)
+            position = Battle.resume(self.replay, n if n < len(self.replay._log.events) else None)
+        winners = []
+        with position:
+            # Every moment gets the same seeds, so that neighbours differ by the battle more than by luck.
+            for number in range(self.count):
+                with position.fork(row_seed(self.replay.seed, number)) as fork:
+                    winners.append(fork.run(self.agents).winner)
+        return Point(n, tuple(map(winners.count, position.scenario.sides)))
+
+
+def _openings(events: Iterable[Event]) -> list[int]:
+    """The battle's first choice, and the first of each turn."""
+    found, fresh = [], True
+    for event in standing_events(events):
+        if type(event) is TurnBegan:
+            fresh = True
+        elif fresh and type(event) is Chose:
+            found.append(event.n)
+            fresh = False
+    return found
+
+
+def _greatest_swing(points: list[Point], sides: tuple[str, ...], winner: str | None) -> Swing | None:
+    """The greatest gain by the winner, or by anybody if nobody won."""
+    swings = [
+        Swing(before.n, after.n, side, before.wins[place], after.wins[place])
+        for before, after in pairwise(points)
+        for place, side in enumerate(sides)
+        if winner in (None, side) and after.wins[place] > before.wins[place]
+    ]
+    return max(swings, key=lambda swing: swing.after - swing.before, default=None)
+
+
+def outlook(
+    replay: Replay,
+    rollouts: int = ROLLOUTS,
+    *,
+    agents: Mapping[str, AgentChoice] | None = None,
+    workers: int = 1,
+    progress: Callable[[], object] = lambda: None,
+) -> Outlook:
+    """Play the battle out `rollouts` times from each of some thirty moments. `progress` hears of each."""
+    if rollouts < 1:
+        raise ValueError(f"an outlook needs at least one rollout, not {rollouts}")
+    sides, outcome, end = replay._scenario().sides, replay.outcome, len(replay.events)
+    openings = _openings(replay.events)
+    moments = openings[:: max(1, -(-len(openings) // MOMENTS))]
+    points = []
+    if outcome:
+        points.append(Point(end, tuple(rollouts * (side == outcome.winner) for side in sides)))
+    else:
+        moments.append(end)
+    while True:
+        task = _Rollouts(replay, moments, rollouts, agents or {})
+        for point in results(task.play, len(moments), max(1, min(workers, len(moments))), chunk=1):
+            points.append(point)
+            progress()
+        points.sort(key=lambda point: point.n)
+        swing = _greatest_swing(points, sides, outcome.winner if outcome else None)
+        # Halve the greatest swing until it is one turn long.
+        within = [n for n in openings if swing and swing.start < n < swing.end]
+        if not within:
+            return Outlook(sides, rollouts, points, swing)
+        moments = [within[len(within) // 2]]
