@@ -15,14 +15,9 @@ def tilt(t: Field, unit: Fighter, up: Sequence[str], down: Sequence[str]) -> Ter
     if not left:
         return ()
     die, word = dice(t.rules.dice.advantage), "advantage" if left > 0 else "disadvantage"
-    best = t.amount(
-        unit,
-        word,
-        pool(abs(left), die.sides, die.bonus, "best"),
-        (),
-        "V1.1",
-        means=", ".join(up if left > 0 else down),
-    )
+    more, fewer = (up, down) if left > 0 else (down, up)
+    factors = ", ".join(more) + (f", less {', '.join(fewer)}" if fewer else "")
+    best = t.amount(unit, word, pool(abs(left), die.sides, die.bonus, "best"), (), "V1.1", means=factors)
     return ((word, best if left > 0 else -best),)
 
 

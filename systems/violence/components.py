@@ -62,6 +62,9 @@ class Fighter(Unit, eq=False):
 
 Field = Table[Fighter, Rules]
 
+FATES = ("dead", "critical", "unconscious")
+"""What the aftermath makes of one who is Down, worst first."""
+
 
 class Arm(NamedTuple):
     name: str

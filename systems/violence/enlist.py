@@ -6,31 +6,52 @@ from typing import get_args
 from affray.engine.ruleset import Entrant
 
 from ..common.schema import Fault, known
-from .components import Sheet
+from .components import FATES, Sheet
 from .rules import Rules
 from .statblock import Factor, Factors, Roll, StatBlock
 
 _OF_A_HOLD = ("grappled", "pinned", "choking")
-_STARTING = ("prone", "moving", "disarmed", "arm-locked", "shield-damaged", "down", "fallen", *_OF_A_HOLD)
+_OF_A_SHIELD = ("shield-damaged", "shield-broken")
+_OUT = ("down", "fallen", *FATES)
+_STARTING = ("prone", "moving", "disarmed", "arm-locked", *_OF_A_SHIELD, *_OF_A_HOLD, *_OUT)
+_EXCLUSIVE = (FATES, _OF_A_SHIELD, ("pinned", "choking"))
+
+
+def _known_arm(block: StatBlock, rules: Rules, key: str, fault: Fault) -> bool:
+    tables = {"weapon": rules.weapons.keys(), "missile": rules.missiles.keys()}
+    name, own = getattr(block, key), tables.pop(key)
+    [(other, others)] = tables.items()
+    if name not in own and name in others:
+        fault((key,), f'{name!r} goes under another key; write {other} = "{name}"')
+        return False
+    return name is None or known(fault, (key,), key, name, own)
+
+
+def _has_shield(block: StatBlock) -> bool:
+    return block.shield and "shield-broken" not in block.conditions
 
 
 def check_block(block: StatBlock, rules: Rules, fault: Fault) -> bool:
     """Returns whether every name in it is known."""
     found = [
-        known(fault, ("weapon",), "weapon", block.weapon, rules.weapons),
+        _known_arm(block, rules, "weapon", fault),
         known(fault, ("armor",), "armor", block.armor, rules.armor),
-        block.missile is None or known(fault, ("missile",), "missile", block.missile, rules.missiles),
+        _known_arm(block, rules, "missile", fault),
         isinstance(block.skill, int) or known(fault, ("skill",), "skill", block.skill, rules.skills),
         *(known(fault, ("conditions",), "starting condition", name, _STARTING) for name in block.conditions),
     ]
     if not all(found):
         return False
-    if block.shield and rules.weapons[block.weapon].two_handed:
-        fault(("shield",), f"a {block.weapon} takes two hands, so there is no shield")
+    for names in _EXCLUSIVE:
+        if len(given := [name for name in names if name in block.conditions]) > 1:
+            fault(("conditions",), f"it cannot be both {given[0]} and {given[1]}")
+    if _has_shield(block) and rules.weapons[block.weapon].two_handed:
+        fault(("shield",), f"the {block.weapon} takes two hands, so there is no shield")
     if not block.shield and (block.shield_damage or "shield-damaged" in block.conditions):
-        fault(("shield_damage",), "there is no shield to be damaged; add shield = true")
+        key = "shield_damage" if block.shield_damage else "conditions"
+        fault((key,), "there is no shield to be damaged; add shield = true")
     if block.mounted and "prone" in block.conditions:
-        fault(("mounted",), "one who is prone is unhorsed")
+        fault(("mounted",), "one who is prone is unhorsed; leave out `mounted` or `prone`")
     if "choking" in block.conditions and rules.armor[block.armor].heavy:
         fault(("conditions",), f"nobody in {block.armor} can be choked")
     return True
@@ -51,13 +72,17 @@ def _by_roll(factors: Factors) -> dict[Roll, tuple[str, ...]]:
 
 def enlist(block: StatBlock, rules: Rules) -> Entrant:
     damage = max(block.shield_damage, int("shield-damaged" in block.conditions))
-    implied = {"shield-damaged": damage, "disarmed": "pinned" in block.conditions}
-    out = "down" in block.conditions or "fallen" in block.conditions
+    implied = {
+        "shield-damaged": damage and _has_shield(block),
+        "disarmed": "pinned" in block.conditions,
+        "down": any(fate in block.conditions for fate in FATES),
+    }
+    out = any(name in block.conditions for name in _OUT)
     fields = {
         "span": 1,
         "skill": block.skill if isinstance(block.skill, int) else rules.skills[block.skill],
         "injuries": block.injuries,
-        "shield": block.shield,
+        "shield": _has_shield(block),
         "shield_damage": damage,
         "mounted": block.mounted,
         "choke_round": rules.grapple.choke_rounds if "choking" in block.conditions else 0,

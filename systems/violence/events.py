@@ -7,6 +7,7 @@ class Engaged(Event, frozen=True, tag="engaged"):
     who: str
     target: str
     joined: tuple[str, ...] = ()
+    weapon: str = ""
 
 
 class Exchanged(Event, frozen=True, tag="exchanged"):
@@ -42,12 +43,23 @@ class Grappled(Event, frozen=True, tag="grapple-applied"):
     row: str
 
 
+class EdgeGained(Event, frozen=True, tag="edge-gained"):
+    who: str
+    target: str
+    bonus: int
+    last_round: int
+
+
 class Unhorsed(Event, frozen=True, tag="unhorsed"):
     who: str
 
 
 class Reloaded(Event, frozen=True, tag="reloaded"):
     who: str
+
+
+class AftermathBegan(Event, frozen=True, tag="aftermath-began"):
+    """The fight is over, and somebody is Down."""
 
 
 class FateMet(Event, frozen=True, tag="fate-met"):
@@ -57,4 +69,16 @@ class FateMet(Event, frozen=True, tag="fate-met"):
     treated: bool = False
 
 
-EVENTS = (Engaged, Exchanged, Injured, ShieldHarmed, Blocked, Grappled, Unhorsed, Reloaded, FateMet)
+EVENTS = (
+    Engaged,
+    Exchanged,
+    Injured,
+    ShieldHarmed,
+    Blocked,
+    Grappled,
+    EdgeGained,
+    Unhorsed,
+    Reloaded,
+    AftermathBegan,
+    FateMet,
+)

@@ -9,14 +9,14 @@ from affray.engine.ruleset import Entrant
 from ..common import events as common
 from ..common.game import Game
 from ..common.schema import Fault
-from .components import Field, Fighter, has
+from .components import FATES, Field, Fighter, has
 from .enlist import check_block, check_hold, enlist
 from .events import EVENTS
-from .harm import FATES, aftermath
+from .harm import aftermath
 from .narration import PHRASES
 from .rules import Rules, check_rules
 from .statblock import StatBlock
-from .systems import SYSTEMS, stage
+from .systems import SYSTEMS, Muster, stage
 
 
 class Violence(Game[Fighter, Rules, StatBlock]):
@@ -51,7 +51,7 @@ class Violence(Game[Fighter, Rules, StatBlock]):
     def summary(self, entrant: Entrant) -> dict[str, int | str]:
         block: StatBlock = entrant.sheet.block
         extras = {
-            "shield": block.shield,
+            "shield": entrant.fields["shield"],
             "mounted": block.mounted,
             "skilled grappler": block.skilled_grappler,
         }
@@ -66,6 +66,12 @@ class Violence(Game[Fighter, Rules, StatBlock]):
 
     def beaten(self, unit: Fighter) -> bool:
         return unit.status.out or has(unit, "pinned")
+
+    def verdict(self, t: Field) -> Outcome | None:
+        # One who starts out pinned has not lost until the hold that pins it is in the log.
+        if t.clock.phase == Muster.name and any(unit.sheet.block.holds for unit in t.roster):
+            return None
+        return super().verdict(t)
 
     def conclude(self, t: Field, outcome: Outcome) -> Outcome:
         aftermath(t)

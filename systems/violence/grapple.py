@@ -10,11 +10,11 @@ from affray.engine.events import Terms
 from affray.engine.geometry import FEET_PER_SQUARE, away
 from affray.engine.paths import Slide, slide
 
-from ..common.events import Gained, Noted, gain
+from ..common.events import Gained, gain
 from ..common.verbs import push_along
 from . import harm, holds
 from .components import Edge, Field, Fighter, arm
-from .events import Grappled
+from .events import EdgeGained, Grappled
 from .rules import Row
 
 _ROW = Prompt("pick", "grapple", "V5.2")
@@ -40,19 +40,17 @@ def grapple_die(t: Field, victor: Fighter) -> tuple[Dice, Terms]:
 
 def grapple(t: Field, victor: Fighter, loser: Fighter) -> Procedure:
     rules = t.rules.grapple
-    if victor.gear.shield:
-        result = rules.shield_row
-    else:
-        result = t.amount(
-            victor, "grapple", *grapple_die(t, victor), "V5.2", high=max(rules.rows.values()), target=loser.id
-        )
+    result = rules.shield_row if victor.gear.shield else max(rules.rows.values())
+    # Where only the first row is open, there is nothing to roll for.
+    if result > 1:
+        result = t.amount(victor, "grapple", *grapple_die(t, victor), "V5.2", high=result, target=loser.id)
     rows = open_rows(t, victor, loser, result)
     if not rows:
         return
     row = yield Decision(_ROW, victor, rows, loser)
     # The new row replaces the old, with its hold and its bonus.
     if victor.grapple.holds == loser.id:
-        holds.let_go(t, victor)
+        holds.let_go(t, victor, "V5.2")
     edges = _other_edges(t, victor, loser)
     changes = (Set(victor.id, "edges", edges),) if edges != victor.grapple.edges else ()
     t.emit(Grappled(victor.id, loser.id, row, rule="V5.2", changes=changes))
@@ -66,11 +64,11 @@ def _other_edges(t: Field, victor: Fighter, loser: Fighter) -> tuple[Edge, ...]:
 
 
 def _gain_edge(t: Field, victor: Fighter, loser: Fighter, name: str, bonus: int) -> None:
-    edges = (
-        *_other_edges(t, victor, loser),
-        Edge(loser.id, name, bonus, t.clock.round + t.rules.grapple.bonus_rounds),
+    last_round = t.clock.round + t.rules.grapple.bonus_rounds
+    change = Set(
+        victor.id, "edges", (*_other_edges(t, victor, loser), Edge(loser.id, name, bonus, last_round))
     )
-    t.emit(Noted(victor.id, "upper hand", rule="V5.2", changes=(Set(victor.id, "edges", edges),)))
+    t.emit(EdgeGained(victor.id, loser.id, bonus, last_round, rule="V5.2", changes=(change,)))
 
 
 def _chance(t: Field, unit: Fighter, purpose: str, in_six: int) -> bool:
@@ -83,9 +81,9 @@ def _chance(t: Field, unit: Fighter, purpose: str, in_six: int) -> bool:
 
 
 def _push(t: Field, victor: Fighter, loser: Fighter, feet: int) -> Slide:
+    """The loser has let go of anyone it held, by losing the exchange."""
     slid = slide(t, loser, away(victor.body, loser.body), feet // FEET_PER_SQUARE)
     push_along(t, victor, loser, slid, "F4.4")
-    holds.let_go(t, loser)
     if loser.grapple.held_by and t.units[loser.grapple.held_by[0]] not in t.foes_beside(loser):
         holds.break_up(t, loser)
     if slid.hazard:

@@ -7,11 +7,12 @@ from affray.engine.events import Terms
 from ..common.events import WentOut, gain
 from . import holds
 from .advantage import victims_tilt
-from .components import Arm, Field, Fighter, has
-from .events import Blocked, FateMet, Injured, ShieldHarmed, Unhorsed
+from .components import FATES, Arm, Field, Fighter, has
+from .events import AftermathBegan, Blocked, FateMet, Injured, ShieldHarmed, Unhorsed
 from .statblock import Roll
 
-FATES = ("dead", "critical", "unconscious")
+_Bands = dict[str, int | None]
+"""The lowest total of each band, worst first. None takes all that are left."""
 
 
 def _check(
@@ -19,19 +20,19 @@ def _check(
     victim: Fighter,
     roll: Roll,
     terms: Terms,
-    steps: dict[str, int | None],
-    least: str,
+    bands: _Bands,
     rule: str,
-    by: str,
-    means: str,
+    by: str = "",
+    means: str = "",
 ) -> str:
-    """A d20 against thresholds, given highest first. One of None is always reached."""
-
     def grade(natural: int, total: int, target: int) -> str:
-        return next((band for band, needed in steps.items() if needed is None or total >= needed), least)
+        return next(band for band, needed in bands.items() if needed is None or total >= needed)
 
     terms = tuple(term for term in terms if term[1]) + victims_tilt(t, victim, roll)
-    return t.roll(victim, roll, dice(t.rules.dice.check), terms, (), grade, rule, by, means)
+    worst, needed = next(iter(bands.items()))
+    return t.roll(
+        victim, roll, dice(t.rules.dice.check), terms, ((worst, needed or 0),), grade, rule, by, means
+    )
 
 
 def injury_check(
@@ -41,17 +42,8 @@ def injury_check(
         return
     armor = t.rules.armor[victim.sheet.block.armor]
     terms = (("lethality", lethality), ("injuries", victim.wounds.injuries * t.rules.injury.per_injury))
-    band = _check(
-        t,
-        victim,
-        "injury",
-        terms,
-        {"down": armor.down, "injury": armor.injury},
-        "unharmed",
-        rule,
-        by.id,
-        source,
-    )
+    bands = {"down": armor.down, "injury": armor.injury, "unharmed": None}
+    band = _check(t, victim, "injury", terms, bands, rule, by.id, source)
     if band == "down":
         go_out(t, victim, "down", rule, by)
     elif band == "injury":
@@ -74,17 +66,8 @@ def shield_check(t: Field, by: Fighter, victim: Fighter, weapon: Arm) -> None:
         t.emit(Blocked(who, weapon.name, rule="V4.2"))
         return
     terms = (("lethality", weapon.lethality), ("damage", damage * rules.per_damage))
-    band = _check(
-        t,
-        victim,
-        "shield",
-        terms,
-        {"broken": rules.broken, "damaged": rules.damaged},
-        "holds",
-        "V4.2",
-        by.id,
-        weapon.name,
-    )
+    bands = {"broken": rules.broken, "damaged": rules.damaged, "holds": None}
+    band = _check(t, victim, "shield", terms, bands, "V4.2", by.id, weapon.name)
     if band == "broken":
         gone = (Set(who, "shield", False), Remove(who, "shield-damaged"), Add(who, "shield-broken"))
         t.emit(ShieldHarmed(who, by.id, damage, True, rule="V4.2", changes=gone))
@@ -97,7 +80,7 @@ def strike(t: Field, by: Fighter, victim: Fighter, weapon: Arm) -> None:
     """V3.4's *struck*."""
     if not victim.gear.shield:
         injury_check(t, by, victim, weapon.name, weapon.lethality)
-    elif not victim.status.out:
+    else:
         shield_check(t, by, victim, weapon)
 
 
@@ -115,25 +98,14 @@ def knock_prone(t: Field, unit: Fighter) -> None:
 
 def aftermath(t: Field) -> None:
     rules = t.rules.aftermath
-    for unit in t.roster:
-        if not has(unit, "down") or any(has(unit, fate) for fate in FATES):
-            continue
+    bands = {"dead": rules.dead, "critical": rules.critical, "unconscious": None}
+    down = [unit for unit in t.roster if has(unit, "down") and not any(has(unit, fate) for fate in FATES)]
+    if down:
+        t.emit(AftermathBegan(rule="V7.1"))
+    for unit in down:
         terms = (("injuries", unit.wounds.injuries * rules.per_injury),)
-        fate = _check(
-            t,
-            unit,
-            "aftermath",
-            terms,
-            {"dead": rules.dead, "critical": rules.critical},
-            "unconscious",
-            "V7.1",
-            "",
-            "",
-        )
-        minutes = (
-            rules.minutes * t.amount(unit, "minutes", dice(rules.unconscious), (), "V7.1")
-            if fate == "unconscious"
-            else 0
-        )
+        fate, minutes = _check(t, unit, "aftermath", terms, bands, "V7.1"), 0
+        if fate == "unconscious":
+            minutes = rules.minutes * t.amount(unit, "minutes", dice(rules.unconscious), (), "V7.1", low=0)
         treated = fate == "critical" and unit.side in t.rules.medics
         t.emit(FateMet(unit.id, fate, minutes, treated, rule="V7.1", changes=(Add(unit.id, fate),)))

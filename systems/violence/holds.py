@@ -18,14 +18,14 @@ def take(t: Field, holder: Fighter, target: Fighter, rule: str) -> None:
     t.emit(HoldTaken(holder.id, target.id, rule=rule, changes=changes))
 
 
-def let_go(t: Field, holder: Fighter) -> None:
+def let_go(t: Field, holder: Fighter, rule: str = "V5.3") -> None:
     if holder.grapple.holds is None:
         return
     target = t.units[holder.grapple.holds]
     ending = ("grappled", "pinned", "choking", *(() if target.wounds.arm_broken else ("arm-locked",)))
     changes: Changes = (Link(holder.id, "holds", None), Set(target.id, "held_by", ()))
     changes += tuple(Remove(target.id, name) for name in ending if has(target, name))
-    t.emit(HoldEnded(holder.id, target.id, rule="V5.3", changes=changes))
+    t.emit(HoldEnded(holder.id, target.id, rule=rule, changes=changes))
 
 
 def break_up(t: Field, unit: Fighter) -> None:

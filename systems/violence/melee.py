@@ -61,26 +61,23 @@ def result_of(t: Field, difference: int) -> str:
     rules = t.rules.melee
     if difference >= rules.loser_injured:
         return BEATEN
-    return (
-        STRUCK
-        if difference >= rules.loser_struck
-        else BOTH_STRUCK
-        if difference >= rules.both_struck
-        else LEVEL
-    )
+    if difference >= rules.loser_struck:
+        return STRUCK
+    return BOTH_STRUCK if difference >= rules.both_struck else LEVEL
+
+
+def _engage(t: Field, attacker: Fighter, target: Fighter, acting: list[Fighter], rule: str) -> None:
+    spent = tuple([Set(unit.id, "acted_in", t.clock.round) for unit in acting])
+    joined = tuple([unit.id for unit in acting if unit is not attacker and unit is not target])
+    t.emit(Engaged(attacker.id, target.id, joined, arm(t, attacker).name, rule=rule, changes=spent))
 
 
 def exchange(t: Field, attacker: Fighter, target: Fighter) -> Procedure:
     if not able(target):
-        t.emit(
-            Engaged(
-                attacker.id, target.id, rule="V3.5", changes=(Set(attacker.id, "acted_in", t.clock.round),)
-            )
-        )
+        _engage(t, attacker, target, [attacker], "V3.5")
         return _settle(t, attacker, target, UNOPPOSED)
     team, lone = line_up(t, attacker, target)
-    spent = tuple([Set(unit.id, "acted_in", t.clock.round) for unit in (*team, lone)])
-    t.emit(Engaged(attacker.id, target.id, tuple([unit.id for unit in team[1:]]), rule="V3.3", changes=spent))
+    _engage(t, attacker, target, [*team, lone], "V3.3")
     die = dice(t.rules.dice.melee)
     entries = [Entry(unit, melee_terms(t, unit, lone), arm(t, unit).name) for unit in team]
     place, best = t.highest(entries, "melee", die, "V3.2" if len(team) > 1 else "V3.1", lone.id)

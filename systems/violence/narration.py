@@ -1,93 +1,180 @@
-"""How a referee tells a `violence` fight."""
+"""How a referee tells a `violence` fight. A roll is told with what comes of it, in one sentence."""
 
-from ..common.narration import Narrator, Phrases, several
+from affray.engine.events import Event, Rolled, add_up
+
+from ..common import events as common
+from ..common.narration import Narrator, Phrases, several, spaced
 from . import events as e
 
 _RESULTS = {
-    "level": "Neither gets the better of it.",
-    "both-struck": "{who} wins by a hair, and both are struck.",
-    "struck": "{who} wins, and {target} is struck.",
-    "beaten": "{who} wins outright.",
+    "level": "{who} and {target} are level{means}, and neither is touched.",
+    "both-struck": "{who} barely wins{means}, and both are struck.",
+    "struck": "{who} wins{means}, and {target} is struck.",
+    "beaten": "{who} beats {target} outright{means}.",
     "unopposed": "{target} cannot fight back.",
 }
 
 _ROWS = {
     "shove": "{who} shoves {target}.",
-    "go-to-ground": "{who} takes {target} to the ground.",
-    "slam": "{who} slams {target}.",
-    "pommel": "{who} drives a pommel into {target}.",
+    "go-to-ground": "{who} drags {target} to the ground, and both are prone.",
+    "slam": "{who} takes hold of {target} for a slam.",
+    "pommel": "{who} takes hold of {target}, and strikes with the butt of the weapon.",
     "throw": "{who} throws {target}.",
-    "joint-lock": "{who} goes for a joint lock on {target}.",
-    "pin": "{who} bears {target} down.",
-    "choke": "{who} goes for {target}'s throat.",
+    "joint-lock": "{who} twists {target}'s weapon arm into a lock.",
+    "pin": "{who} pins {target}, who is left empty-handed and helpless.",
+    "choke": "{who} starts to choke {target}.",
 }
+
+_BLOWS = {
+    "unarmed": "fist",
+    "pommel": "blow",
+    "bow": "arrow",
+    "crossbow": "bolt",
+    "sling": "stone",
+}
+
+_NOBODYS = ("slam", "pommel", "fall", "hazard", "drop")
+
+
+def _blow(means: str) -> str:
+    return _BLOWS.get(means, spaced(means))
+
+
+def _cause(check: Rolled, n: Narrator) -> str:
+    """What a check is made for, as the subject of a sentence."""
+    whose = "The" if check.means in _NOBODYS else f"{n.name(check.target)}'s"
+    return f"{whose} {_blow(check.means)}"
+
+
+def _behind(event: Event, n: Narrator, purpose: str) -> Rolled | None:
+    """The roll of this purpose that the event comes from."""
+    return n.roll if n.roll and n.roll.n == event.cause and n.roll.purpose == purpose else None
 
 
 def _engaged(event: e.Engaged, n: Narrator) -> str:
-    joined = ", ".join(map(n.name, event.joined))
-    ending = f"; {joined} {'joins' if len(event.joined) == 1 else 'join'} in." if joined else "."
-    return n.say("{who} attacks {target}", event.who, event.target) + ending
+    means = {"": "", "unarmed": " bare-handed"}.get(event.weapon, f" with the {spaced(event.weapon)}")
+    text = f"{n.name(event.who)} attacks {n.name(event.target)}{means}"
+    if not event.joined:
+        return text + "."
+    *others, last = map(n.name, event.joined)
+    names, ending = (f"{', '.join(others)} and {last}", "") if others else (last, "s")
+    if n.board.get(event.joined[0], {}).get("side") == n.board.get(event.who, {}).get("side"):
+        return f"{text}, and {names} join{ending} in."
+    return f"{text}, and {names} come{ending} to the defence."
 
 
-def _shield(event: e.ShieldHarmed, n: Narrator) -> str:
-    return f"{n.name(event.who)}'s shield {'is gone' if event.broken else f'has {event.damage} damage'}."
+def _exchanged(event: e.Exchanged, n: Narrator) -> str:
+    score = ""
+    if roll := _behind(event, n, "melee"):
+        low, high = sorted((roll.total, add_up(roll.against)))
+        score = f" at {high}" if low == high else f", {high} to {low}"
+    return _RESULTS.get(event.result, "").format(
+        who=n.name(event.winner), target=n.name(event.loser), means=score
+    )
+
+
+def _injured(event: e.Injured, n: Narrator) -> str:
+    who, tally = n.name(event.who), several(event.injuries, "Injury", "Injuries")
+    if roll := _behind(event, n, "injury"):
+        return f"{_cause(roll, n)} hurts {who} (Injury Check {roll.total}), who now has {tally}."
+    return f"{who} now has {tally}."
+
+
+def _went_out(event: common.WentOut, n: Narrator) -> str:
+    who = n.name(event.who)
+    if event.condition == "fallen":
+        return f"{who} has fallen, and is out of the fight."
+    if roll := _behind(event, n, "injury"):
+        return f"{_cause(roll, n)} puts {who} Down (Injury Check {roll.total})."
+    if event.rule == "V5.2":
+        return f"As the round ends, {who} goes Down in {n.name(event.by)}'s choke."
+    return f"{who} goes Down."
+
+
+def _shield_harmed(event: e.ShieldHarmed, n: Narrator) -> str:
+    roll = _behind(event, n, "shield")
+    blow, check = (_cause(roll, n), f" (Shield Check {roll.total})") if roll else ("A blow", "")
+    if event.broken:
+        return f"{blow} shatters {n.name(event.who)}'s shield{check}."
+    return f"{blow} bites into {n.name(event.who)}'s shield{check}, which now has {event.damage} damage."
+
+
+def _edge(event: e.EdgeGained, n: Narrator) -> str:
+    who, target = n.name(event.who), n.name(event.target)
+    return f"{who} has {event.bonus:+} against {target} until round {event.last_round} ends."
+
+
+def _hold_taken(event: common.HoldTaken, n: Narrator) -> str | None:
+    """A grapple's row has told of its hold."""
+    return None if event.rule == "V5.2" else n.say("{who} has hold of {target}.", event.who, event.target)
+
+
+def _hold_ended(event: common.HoldEnded, n: Narrator) -> str | None:
+    """Nothing is said where a new row replaces the hold, or the held is past caring."""
+    if event.rule == "V5.2" or n.board.get(event.target, {}).get("out"):
+        return None
+    phrase = "{who} lets go of {target}." if event.rule == "V2.2" else "{target} is free of {who}'s hold."
+    return n.say(phrase, event.who, event.target)
 
 
 def _fate(event: e.FateMet, n: Narrator) -> str:
     who = n.name(event.who)
     if event.fate == "critical":
-        return f"{who} is critical, and {'is saved by a medic' if event.treated else 'dies untreated'}."
-    return f"{who} is dead." if event.fate == "dead" else f"{who} is unconscious for {event.minutes} minutes."
+        return f"{who} is critical, {'but a medic is at hand' if event.treated else 'and dies untreated'}."
+    if event.fate == "dead":
+        return f"{who} is dead."
+    return f"{who} lies unconscious for {several(event.minutes, 'minute')}."
+
+
+_ROLLS = {
+    "injury unharmed": "{cause} does {who} no harm (Injury Check {total}).",
+    "shield holds": "{who}'s shield takes the {blow}, and holds (Shield Check {total}).",
+    "shot hit": "{who}'s {blow} hits {target} (rolled {total}).",
+    "shot shield": "{who}'s {blow} finds {target}'s shield (rolled {total}).",
+    "shot miss": "{who}'s {blow} misses {target} (rolled {total}).",
+    "grapple": "{who} chooses to grapple, and rolls {total}.",
+    "fall yes": "{who} staggers, and falls prone.",
+    "fall no": "{who} staggers, but does not fall.",
+    "break yes": "{who} wrenches the arm, and it breaks.",
+    "break no": "{who} wrenches the arm, but it does not break.",
+}
+
+
+def _rolled(roll: Rolled, n: Narrator) -> str | None:
+    if roll.purpose in ("advantage", "disadvantage"):
+        return f"{roll.purpose.title()} on {n.name(roll.who)}'s roll: {roll.means}." if n.explain else None
+    phrase = _ROLLS.get(f"{roll.purpose} {roll.band}".strip())
+    return phrase and phrase.format(
+        who=n.name(roll.who),
+        target=n.name(roll.target),
+        blow=_blow(roll.means),
+        cause=_cause(roll, n),
+        total=roll.total,
+    )
 
 
 PHRASES = Phrases(
     events={
+        Rolled: _rolled,
+        common.HoldTaken: _hold_taken,
+        common.HoldEnded: _hold_ended,
+        common.WentOut: _went_out,
         e.Engaged: _engaged,
-        e.Exchanged: lambda v, n: n.say(_RESULTS.get(v.result, ""), v.winner, v.loser),
-        e.Injured: lambda v, n: f"{n.name(v.who)} now has {several(v.injuries, 'Injury', 'Injuries')}.",
-        e.ShieldHarmed: _shield,
-        e.Blocked: lambda v, n: n.say("{who}'s shield turns the {means}.", v.who, means=v.weapon),
+        e.Exchanged: _exchanged,
+        e.Injured: _injured,
+        e.ShieldHarmed: _shield_harmed,
+        e.Blocked: lambda v, n: f"{n.name(v.who)}'s shield turns the {_blow(v.weapon)} aside.",
         e.Grappled: lambda v, n: n.say(_ROWS.get(v.row, ""), v.who, v.target),
+        e.EdgeGained: _edge,
         e.Unhorsed: lambda v, n: n.say("{who} is unhorsed.", v.who),
         e.Reloaded: lambda v, n: n.say("{who} reloads.", v.who),
+        e.AftermathBegan: lambda v, n: "The fighting is over, and those who are Down are seen to.",
         e.FateMet: _fate,
     },
-    rolls={
-        "initiative": "",
-        "advantage": "",
-        "disadvantage": "",
-        "minutes": "",
-        "melee": "{who} ({means})",
-        "shot": "{who} shoots at {target} ({means})",
-        "injury": "Injury Check for {who} ({means})",
-        "shield": "Shield Check for {who} ({means})",
-        "grapple": "{who} grapples",
-        "fall": "{who} staggers",
-        "break": "{who} wrenches the arm",
-        "aftermath": "Aftermath for {who}",
-    },
-    bands={
-        **{f"{side} {result}": "" for side in ("won", "lost") for result in _RESULTS},
-        **{f"aftermath {fate}": "" for fate in ("dead", "critical", "unconscious")},
-        "level": "",
-        "down": "",
-        "broken": "",
-        "damaged": "",
-        "injury": "an Injury",
-        "holds": "and it holds",
-        "hit": "a hit",
-        "miss": "a miss",
-        "shot shield": "into the shield",
-        "fall yes": "and falls",
-        "fall no": "but stays up",
-        "break yes": "and it breaks",
-        "break no": "but it holds",
-    },
-    choices={"release": "{who} lets go."},
-    gained={
-        "down": "{who} goes Down.",
-        "fallen": "{who} falls, and is out of the fight.",
-        "arm-locked": "{who}'s arm is locked.",
-    },
-    lost={"prone": "{who} stands up.", "disarmed": "{who} picks up the weapon."},
+    rolls={},
+    bands={},
+    choices={},
+    # The row or the fall that brings each of these has told of it.
+    gained=dict.fromkeys(("prone", "arm-locked", "pinned", "disarmed", "choking"), ""),
+    lost={"prone": "{who} stands up.", "disarmed": "{who} gathers up what was dropped."},
 )

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from affray.engine.dice import dice
+
 from ..common.schema import Count, DiceText, Fault, Feet, Label, Name, Number, Positive, Strict, known
 
 Row = Literal["shove", "go-to-ground", "slam", "pommel", "throw", "joint-lock", "pin", "choke"]
@@ -122,6 +124,10 @@ class Rules(Strict, frozen=True):
 def check_rules(rules: Rules, sides: Sequence[str], fault: Fault) -> None:
     for side in rules.medics:
         known(fault, ("medics",), "side", side, sides)
+    if dice(rules.dice.advantage).count != 1:
+        fault(
+            ("dice", "advantage"), "it must be a single die, such as d6, since one is rolled for each factor"
+        )
     melee = rules.melee
     rising: list[tuple[tuple[str, ...], dict[str, int]]] = [
         (

@@ -11,7 +11,7 @@ Roll = Literal["melee", "missile", "initiative", "injury", "shield", "aftermath"
 
 class Factor(Strict, frozen=True):
     name: Label
-    rolls: tuple[Roll, ...] = ("melee", "missile")
+    rolls: Annotated[tuple[Roll, ...], Meta(min_length=1)] = ("melee", "missile")
 
 
 Factors = Annotated[tuple[Label | Factor, ...], Meta(max_length=50)]

@@ -66,7 +66,7 @@ class Initiative(Step):
 
 def _end_round(t: Field) -> None:
     for unit in t.roster:
-        if has(unit, "choking") and unit.grapple.choke_round <= t.clock.round:
+        if unit.grapple.held_by and has(unit, "choking") and unit.grapple.choke_round <= t.clock.round:
             harm.go_out(t, unit, "down", "V5.2", t.units[unit.grapple.held_by[0]])
     rounds.end_round(t, "initiative", "V2.1")
 

@@ -45,7 +45,7 @@ class Stand(Verb[Fighter, Rules]):
     def barred(self, t: Field, unit: Fighter) -> str | None:
         if not has(unit, self.condition):
             return f"it is not {self.condition}"
-        return "it is held" if unit.grapple.held_by else None
+        return None if able(unit) else _UNABLE
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
         lose(t, unit, self.condition, "V2.2")
@@ -132,7 +132,7 @@ class Release(Deed):
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
         _spend_action(t, unit)
-        holds.let_go(t, unit)
+        holds.let_go(t, unit, "V2.2")
 
 
 MOVE = Move()
