@@ -7,6 +7,7 @@ from .engine.errors import ScenarioError, suggest
 from .engine.ruleset import Entrant
 from .scenarios.loader import load
 from .scenarios.scenario import Scenario
+from .scenarios.tactics import ORDERS, deed, facts, listed, spelling, vocabulary
 
 SIDES = ("red", "blue")
 
@@ -22,6 +23,15 @@ def _folded(length: int, depth: int) -> list[int]:
     if depth <= length // 2:
         return [min(line, length - 1 - line) for line in range(length)]
     return [*range(depth), *reversed(range(depth))]
+
+
+def _general(tactic: dict[str, Any], ruleset: str) -> bool:
+    """Whether it names no enemy, square or direction, and so means the same on both sides of the mirror."""
+    kinds = (*ORDERS, *facts(vocabulary(ruleset)))
+    word, argument = deed(tactic["do"])
+    return (word == "cast" or not argument) and all(
+        spelling(name) in kinds for name in listed(tactic.get("on", ()))
+    )
 
 
 def _enlisted(block: dict[str, Any], side: str, at: list[int], held: bool) -> dict[str, Any]:
@@ -57,6 +67,8 @@ def mirror(scenario: Scenario, side: str) -> Scenario:
 
     blocks = {block["id"]: block for block in data["combatants"]}
     held = {block.get("holds") for block in blocks.values()}
+    for block in blocks.values():
+        block["tactics"] = [each for each in block.get("tactics", ()) if _general(each, scenario.ruleset)]
     combatants = []
     for colour in SIDES:
         for each in army:

@@ -15,6 +15,7 @@ from .bestiary import bestiary
 from .conform import BAD, conform, key_spelling, merged
 from .deploy import Piece, deploy, open_floor
 from .faults import Faults
+from .tactics import check_tactics
 
 MOST_COMBATANTS = 2000
 
@@ -144,7 +145,10 @@ def muster(
     }
     grid = grid or open_floor(list(pieces.values()))
     deploy(grid, list(pieces.values()))
+    sides = {who: member.block.side for who, member in by_id.items()}
     for member, entrant in enlisted:
+        if member.block.tactics:
+            check_tactics(game.name, rules, grid, entrant, sides, member.fault)
         entrant.fields["at"] = member.data["at"] = pieces[entrant.id].at
         held = by_id.get(member.block.holds or "")
         game.hold_fault(member.block, held and held.block, holders.get(entrant.id, []), member.fault)

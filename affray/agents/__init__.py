@@ -9,7 +9,7 @@ from typing import Any
 
 from ..engine.errors import AgentError, suggest
 from ..scenarios.scenario import Scenario
-from ..systems.common.schema import AGENTS
+from ..systems.common.schema import AGENTS, Block
 from ..view import Agent
 
 AgentChoice = str | Agent | type[Agent]
@@ -54,8 +54,20 @@ def _made(choice: Any, ruleset: str) -> Agent:
     return agent
 
 
+def _own(block: Block, ruleset: str) -> Agent:
+    agent = bundled(block.agent, ruleset)
+    if not block.tactics:
+        return agent
+    from .tactics import Follower
+
+    return Follower(ruleset, block.tactics, agent)
+
+
 def seat(scenario: Scenario, agents: AgentChoice | Mapping[str, AgentChoice] | None) -> list[Agent]:
-    """Each combatant's agent, in scenario order. An id outranks its side. A class is made once a key."""
+    """Each combatant's agent, in scenario order. An id outranks its side. A class is made once a key.
+
+    An agent that is given here takes the place of the scenario's agent and tactics both.
+    """
     entrants, ruleset = scenario._setup.entrants, scenario.ruleset
     if agents is not None and not isinstance(agents, Mapping):
         agents = dict.fromkeys(scenario.sides, agents)
@@ -65,7 +77,4 @@ def seat(scenario: Scenario, agents: AgentChoice | Mapping[str, AgentChoice] | N
         for key in made:
             if key not in keys:
                 raise AgentError(f"there is no side or combatant {key!r}; {suggest(str(key), keys)}")
-    return [
-        made.get(each.id, made.get(each.side)) or bundled(each.sheet.block.agent, ruleset)
-        for each in entrants
-    ]
+    return [made.get(each.id, made.get(each.side)) or _own(each.sheet.block, ruleset) for each in entrants]

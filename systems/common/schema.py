@@ -32,6 +32,16 @@ class Strict(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The base of everything in a scenario, since msgspec's strictness does not reach nested types."""
 
 
+Labels = Label | Annotated[tuple[Label, ...], Meta(max_length=20)]
+
+
+class Tactic(Strict, frozen=True, omit_defaults=True):
+    do: Label
+    on: Labels = ()
+    when: Labels = ()
+    note: Label | None = None
+
+
 class Block(Strict, frozen=True, kw_only=True):
     """What every combatant has. A ruleset's stat block adds the rest."""
 
@@ -40,6 +50,7 @@ class Block(Strict, frozen=True, kw_only=True):
     name: Label | None = None
     at: Square | None = None
     agent: Name = "tactician"
+    tactics: Annotated[tuple[Tactic, ...], Meta(max_length=100)] = ()
     conditions: tuple[Name, ...] = ()
     holds: Label | None = None
 
