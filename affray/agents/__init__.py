@@ -16,6 +16,7 @@ AgentChoice = str | Agent | type[Agent]
 
 SUMMARIES = {
     "tactician": "weighs every option, and shoves and wrestles when that pays",
+    "mcts": "tries its best few options on forks with fresh dice; strong and slow",
     "brawler": "walks to the nearest enemy, attacks it, and declines all else",
     "random": "takes any legal option, each as likely as the next",
 }

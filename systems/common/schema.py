@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from affray.engine.errors import suggest
 
-AGENTS = ("tactician", "brawler", "random")
+AGENTS = ("tactician", "mcts", "brawler", "random")
 """The agents that a file may name. Any other would let a file run code."""
 
 Path = tuple[str | int, ...]

@@ -2,40 +2,46 @@
 
 from typing import cast
 
-from ...engine.decisions import PASS, Decision
-from ...engine.geometry import away
-from ...engine.paths import slide
+from ...engine.decisions import Decision
 from ...engine.streams import Rng
-from ...systems.force.arms import missile_arm
 from ...systems.force.components import Field, Fighter
-from ...view import View
-from ..simple import first_open
-from .brawler import Brawler
+from ...systems.force.posture import HELPLESS, SWALLOWED, pinned, prone
+from ..weigher import Scored, Weigher
+from . import actions, footwork, picks
+from .stakes import Stakes
 
 
-class Tactician(Brawler):
-    def choose(self, view: View, decision: Decision, rng: Rng) -> str:
-        t: Field = view._table
-        unit = cast(Fighter, decision.unit)
-        if decision.kind in ("reaction", "pick"):
-            return decision.options[0]
-        shots = [f"shoot {foe.id}" for foe in t.foes(unit)] if missile_arm(unit) else []
-        if decision.kind == "move" and any(
-            unit.sheet.actions.refusal(t, unit, shot) is None for shot in shots
-        ):
-            return PASS
-        if decision.kind != "action":
-            return super().choose(view, decision, rng)
-        wishes = ["grind"]
-        foes = list(t.foes_beside(unit))
-        rng.shuffle(foes)
-        rng.shuffle(shots)
-        for foe in foes:
-            if (
-                slide(t, foe, away(unit.body, foe.body), 2).stop == "drop"
-                and foe.ratings.resist <= unit.ratings.fr + 4
-            ):
-                wishes.append(f"shove {foe.id}")
-            if unit.ratings.fr + 6 > foe.ratings.fd and foe.health.hp > 8:
-                wishes.append(f"wrestle {foe.id}")
-        return first_open(decision, *wishes, *shots) or super().choose(view, decision, rng)
+class Tactician(Weigher):
+    """Prices each blow, shot, spell and maneuver by what it takes from the enemy, and takes the best."""
+
+    def weigh(self, t: Field, decision: Decision, rng: Rng, widely: bool = False) -> Scored:
+        unit, prompt = cast(Fighter, decision.unit), decision.prompt
+        if prompt.kind == "intention":
+            if not picks.undecided(t, unit):
+                return [(0, picks.FIGHT)]
+            return picks.intend(Stakes(t, unit.side), unit, decision, rng)
+        if prompt.kind == "move":
+            return footwork.weigh(Stakes(t, unit.side), unit, decision, rng, widely)
+        if prompt.kind == "action":
+            return actions.weigh(Stakes(t, unit.side), unit, decision, rng, widely)
+        if pick := picks.PICKS.get(prompt.topic):
+            return pick(Stakes(t, unit.side), unit, decision)
+        return [(0, decision.options[0])]
+
+    def strength(self, t: Field, side: str) -> tuple[int, int]:
+        s = Stakes(t, side)
+        hitting = list(s.hitting)
+        for unit in t.roster:
+            if unit.status.conditions and not unit.status.out:
+                hitting[unit.side == side] -= s.threat(unit) * _hampered(unit) // 100
+        return s.staying[1] * hitting[1], s.staying[0] * hitting[0]
+
+
+def _hampered(unit: Fighter) -> int:
+    """The percentage of its hitting power that its plight is likely to cost it."""
+    conditions = unit.status.conditions
+    if SWALLOWED in conditions or HELPLESS in conditions:
+        return 60
+    return (
+        15 * bool(unit.grapple.held_by) + 10 * pinned(unit) + 5 * prone(unit) + 15 * ("winded" in conditions)
+    )

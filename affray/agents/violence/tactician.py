@@ -4,23 +4,61 @@ from typing import cast
 
 from ...engine.decisions import PASS, Decision
 from ...engine.streams import Rng
-from ...systems.violence.components import Field, Fighter
-from ...systems.violence.verbs import ACTIONS
-from ...view import View
+from ...systems.violence.components import Field, Fighter, able, has
+from ...systems.violence.melee import joiners
+from ...systems.violence.verbs import MOVE
+from ..ground import enemy_squares
 from ..simple import first_open
-from .brawler import Brawler
+from ..weigher import Scored, Weigher, legal_best
+from . import footwork, grapples
+from .stakes import Stakes
 
 
-class Tactician(Brawler):
-    def choose(self, view: View, decision: Decision, rng: Rng) -> str:
-        t: Field = view._table
-        unit = cast(Fighter, decision.unit)
-        if decision.topic == "injure-or-grapple":
-            armoured = decision.subject.sheet.block.armor != "none"
-            return "grapple" if armoured and not unit.gear.shield else "injure"
-        if decision.kind == "pick":
-            return decision.options[0]
-        shots = [option for option in ACTIONS.options(t, unit) if option.startswith(("shoot", "reload"))]
-        if shots:
-            return rng.choice(shots) if decision.kind == "action" else PASS
-        return first_open(decision, "pick-up") or super().choose(view, decision, rng)
+class Tactician(Weigher):
+    """Prices each exchange, shot and grapple by its odds, and picks the fights that favour it."""
+
+    def weigh(self, t: Field, decision: Decision, rng: Rng, widely: bool = False) -> Scored:
+        unit, topic = cast(Fighter, decision.unit), decision.prompt.topic
+        if topic == "move":
+            if unit.status.conditions and (action := first_open(decision, "stand", "pick-up")):
+                return [(1, action)]
+            if MOVE.barred(t, unit) or not enemy_squares(t, unit):
+                return [(0, PASS)]
+            return footwork.weigh(Stakes(t, unit.side), unit, rng, widely)
+        if topic == "action":
+            return legal_best(_actions(Stakes(t, unit.side), unit, widely), decision, widely)
+        if topic == "injure-or-grapple":
+            s, loser = Stakes(t, unit.side), decision.subject
+            return [
+                (grapples.injure(s, unit, loser), "injure"),
+                (grapples.grapple(s, unit, loser), "grapple"),
+            ]
+        if topic == "grapple":
+            worths = grapples.rows(Stakes(t, unit.side), unit, decision.subject, decision.options)
+            return [(worth, row) for row, worth in worths.items()]
+        return [(0, decision.options[0])]
+
+    def strength(self, t: Field, side: str) -> tuple[int, int]:
+        s = Stakes(t, side)
+        totals = s.totals
+        for unit in t.roster:
+            if unit.status.conditions and not unit.status.out:
+                hampered = 70 if not able(unit) else 20 * has(unit, "grappled") + 5 * has(unit, "prone")
+                totals[unit.side == side] -= s.mights[unit.index] * hampered // 100
+        return totals[1] ** 2, totals[0] ** 2
+
+
+def _actions(s: Stakes, unit: Fighter, widely: bool) -> Scored:
+    """Not all are legal."""
+    t, eager = s.t, footwork.impatience(s, unit)
+    scored = [
+        (eager + footwork.attack(s, unit, foe, joiners(t, foe, unit)), f"attack {foe.id}")
+        for foe in t.foes_beside(unit)
+    ]
+    if widely:
+        scored = [(max(0, worth), action) for worth, action in scored]
+    if unit.gear.unloaded:
+        scored.append((1, "reload"))
+    elif unit.sheet.block.missile:
+        scored += [(1 + s.shot(unit, foe), f"shoot {foe.id}") for foe in t.foes(unit)]
+    return [*scored, (0, PASS)]

@@ -1,0 +1,47 @@
+"""Chances and averages in whole thousandths, since sums of floats differ between Python versions."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from ..engine.dice import Dice, ways
+from ..engine.streams import Rng
+
+T = TypeVar("T")
+
+SURE = 1000
+
+WHOLE = 1_000_000
+"""The unit of all scores: what it is worth to take away all of a side's staying power."""
+
+_MOST_TOTALS = 2000
+
+
+@lru_cache(maxsize=512)
+def spread(thrown: Dice) -> tuple[tuple[tuple[int, int], ...], int]:
+    """Each total with its weight, and the sum of the weights. A vast pool counts as its average."""
+    if thrown.count * thrown.sides > _MOST_TOTALS:
+        return ((thrown.count * (thrown.sides + 1) // 2 + thrown.bonus, 1),), 1
+    return ways(thrown), thrown.sides**thrown.count
+
+
+@lru_cache(maxsize=8192)
+def reaches(thrown: Dice, needed: int) -> int:
+    totals, weights = spread(thrown)
+    return SURE * sum([weight for total, weight in totals if total >= needed]) // weights
+
+
+@lru_cache(maxsize=16384)
+def wound(thrown: Dice, bonus: int, least: int, hp: int) -> tuple[int, int]:
+    """The hit points that a damage roll takes on average, and the chance that it takes the last."""
+    totals, weights = spread(thrown)
+    taken = sum([weight * min(hp, max(least, total + bonus)) for total, weight in totals])
+    return SURE * taken // weights, SURE if least >= hp else reaches(thrown, hp - bonus)
+
+
+def best(scored: Sequence[tuple[int, T]], rng: Rng) -> T:
+    """The one with the highest score. Those level draw lots."""
+    if len(scored) == 1:
+        return scored[0][1]
+    top = max([score for score, _ in scored])
+    return rng.choice([each for score, each in scored if score == top])

@@ -1,0 +1,39 @@
+"""What the tacticians of both games share, and what `mcts` asks of them."""
+
+from abc import ABC, abstractmethod
+
+from ..engine.decisions import PASS, Decision
+from ..engine.streams import Rng
+from ..view import View
+from .chance import best
+from .ground import AnyTable
+
+Scored = list[tuple[int, str]]
+"""Legal actions, each with what it is worth."""
+
+
+def legal_best(scored: Scored, decision: Decision, widely: bool) -> Scored:
+    """Only those that may be chosen are checked, since a refusal costs as much as a score."""
+    found: Scored = []
+    scored.sort(key=lambda each: -each[0])
+    for each in scored:
+        if each[0] < 0 or (found and each[0] < found[0][0] and not widely):
+            break
+        if decision.refusal(each[1]) is None:
+            found.append(each)
+    return found or [(0, PASS)]
+
+
+class Weigher(ABC):
+    """It reads only the state, which holds no secret, and keeps nothing between decisions."""
+
+    def choose(self, view: View, decision: Decision, rng: Rng) -> str:
+        return best(self.weigh(view._table, decision, rng), rng)
+
+    @abstractmethod
+    def weigh(self, t: AnyTable, decision: Decision, rng: Rng, widely: bool = False) -> Scored:
+        """The options worth a thought: at least one. `widely` adds the long shots, for a search to try."""
+
+    @abstractmethod
+    def strength(self, t: AnyTable, side: str) -> tuple[int, int]:
+        """How much fight is left in that side, and in all the others."""
