@@ -1,41 +1,30 @@
 """A battle, as programs use it."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, overload
 
-from . import chances, replays, seeds
+from . import amendments, chances, replays, seeds
 from .agents import AgentChoice, seat
 from .engine.decisions import Decision
-from .engine.errors import AgentError, IllegalAction, ScenarioError, suggest
-from .engine.events import Event, Outcome
+from .engine.errors import AgentError, IllegalAction, suggest
+from .engine.events import Event, Input, Outcome
 from .engine.files import WholeFile
 from .engine.odds import Question
-from .engine.restore import rules_changed
 from .engine.runner import Runner
 from .engine.scripted import ScriptedDice
 from .engine.streams import Rng
-from .scenarios.loader import load
-from .scenarios.overrides import as_overrides
 from .scenarios.scenario import Scenario
 from .state import State, public_state
 from .view import Observation, View
+
+Agents = AgentChoice | Mapping[str, AgentChoice] | None
 
 
 def _checked_note(note: object) -> str:
     if not isinstance(note, str) or note.encode(errors="ignore").decode() != note:
         raise IllegalAction("a note is text that can be written as UTF-8")
     return note
-
-
-def _change_rules(runner: Runner, old: Scenario, rules: Mapping[str, Any]) -> Scenario:
-    new = load(old._data, as_overrides("rules", rules))
-    before, after = ([each.fields["span"] for each in scenario._setup.entrants] for scenario in (old, new))
-    if before != after:
-        raise ScenarioError("rules.sizes: a footprint cannot change in the middle of a battle")
-    runner.amend(rules_changed(old._setup, new._setup, new.to_dict()["rules"]), new._setup)
-    runner.advance()
-    return new
 
 
 class Battle:
@@ -92,15 +81,27 @@ class Battle:
         runner.choose(action, _checked_note(note))
         return runner.table.since(start)
 
-    def run(self, agents: AgentChoice | Mapping[str, AgentChoice] | None = None) -> Outcome:
-        """Let agents play to the end: one for all, or by side or id. The scenario's play the rest."""
+    @overload
+    def run(self, agents: Agents = None) -> Outcome: ...
+
+    @overload
+    def run(self, agents: Agents = None, *, until: str | Iterable[str]) -> Outcome | None: ...
+
+    def run(self, agents: Agents = None, *, until: str | Iterable[str] = ()) -> Outcome | None:
+        """Let agents play to the end: one for all, or by side or id. The scenario's play the rest.
+
+        With `until`, it stops at the first decision for one of those sides, and returns None.
+        """
         runner = self._live()
+        waiting = [self._side(side) for side in ([until] if isinstance(until, str) else until)]
         players = seat(self._scenario, agents)
         views = {side: View(self, side) for side in self._scenario.sides}
         keys = [f"agent\0{runner.seed}\0{unit.id}" for unit in runner.table.roster]
         choices, choose = runner.choices, runner.choose
         while (decision := runner.decision) is not None:
             unit = decision.unit
+            if waiting and unit.side in waiting:
+                break
             agent = players[unit.index]
             try:
                 action = agent.choose(
@@ -115,7 +116,6 @@ class Battle:
                     choose(action)  # type: ignore[arg-type]
             except IllegalAction as error:
                 raise self._blame(agent, decision, f"picked an illegal action: {error}") from error
-        assert runner.outcome is not None
         return runner.outcome
 
     def _blame(self, agent: object, decision: Decision, what: str) -> AgentError:
@@ -164,8 +164,48 @@ class Battle:
         runner = self._live().fork(
             None if seed is None else seeds.checked(seed), as_side and self._side(as_side)
         )
-        scenario = _change_rules(runner, self._scenario, rules) if rules else self._scenario
+        scenario = self._scenario
+        if rules:
+            scenario = amendments.amend(runner, scenario, amendments.rules_change(scenario, rules))
         return Battle.__new__(Battle)._adopt(self._first, scenario, self._first_seed, runner)
+
+    def undo(self, side: str | None = None) -> list[Event]:
+        """Go back to the last decision made, or that side's last. The dice will fall as they did."""
+        runner = self._live()
+        start = runner.table.count
+        runner.undo(side and self._side(side))
+        return runner.table.since(start)
+
+    def edit(
+        self,
+        who: str,
+        *,
+        at: Sequence[int] | None = None,
+        set: Mapping[str, Any] | None = None,
+        add: str | Sequence[str] = (),
+        remove: str | Sequence[str] = (),
+        note: str = "",
+    ) -> list[Event]:
+        """As the referee: move a combatant, set its values, and add or remove conditions."""
+        event = amendments.edit(
+            self._scenario, who, at, {} if set is None else set, add, remove, _checked_note(note)
+        )
+        return self._amend(lambda runner: event)
+
+    def add(self, combatant: Mapping[str, Any], note: str = "") -> list[Event]:
+        """As the referee: bring in a combatant, written as in a scenario. It acts from the next round."""
+        return self._amend(
+            lambda runner: amendments.arrival(self._scenario, runner, combatant, _checked_note(note))
+        )
+
+    def _amend(self, make: Callable[[Runner], Input]) -> list[Event]:
+        """On a fork first, so that a refusal changes nothing."""
+        old = self._live()
+        trial = old.fork()
+        self._scenario = amendments.amend(trial, self._scenario, make(trial))
+        self._runner = trial
+        old.close()
+        return trial.table.since(old.table.count)
 
     def _encoded(self) -> bytes:
         return replays.encode(self._first, self._first_seed, self._runner)

@@ -4,13 +4,13 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from msgspec import ValidationError
 
+from . import amendments
 from .engine import VERSION, logfile
 from .engine.errors import ReplayError, ScenarioError
-from .engine.events import Chose, Ended, Event, Outcome, RulesChanged
+from .engine.events import Chose, Edited, Ended, Event, Input, Outcome, RulesChanged
 from .engine.files import read_text
 from .engine.history import last_boundary
 from .engine.restore import Difference, restore, verify
@@ -95,14 +95,17 @@ class Replay:
 
     def verify(self) -> Difference | None:
         """Run the recorded choices under today's rules. None if every event comes out the same."""
-        return verify(
-            self._scenario()._setup, self.seed, self._log.events, lambda rules: self._scenario(rules)._setup
-        )
+        scenario = self._scenario()
 
-    def _scenario(self, rules: dict[str, Any] | None = None) -> Scenario:
-        data = self._log.header.scenario
+        def amend(runner: Runner, event: Input) -> None:
+            nonlocal scenario
+            scenario = amendments.amend(runner, scenario, amendments.checked_again(scenario, runner, event))
+
+        return verify(scenario._setup, self.seed, self._log.events, amend)
+
+    def _scenario(self) -> Scenario:
         try:
-            return resolve(Source("its scenario", data if rules is None else data | {"rules": rules}), {})
+            return resolve(Source("its scenario", self._log.header.scenario), {})
         except ScenarioError as error:
             raise ReplayError(f"{self._place}, line 1: {error}") from None
 
@@ -113,12 +116,13 @@ class Replay:
             if not (0 <= at < len(events) and isinstance(events[at], Chose)):
                 raise ReplayError(f"{self._place}: event {at} is not a choice")
             events, boundary = events[:at], last_boundary(events[: at + 1])
-        changed = [event.rules for event in events if isinstance(event, RulesChanged)]
-        first = self._scenario()
-        now = self._scenario(changed[-1]) if changed else first
+        first = now = self._scenario()
         try:
+            for event in events:
+                if isinstance(event, RulesChanged | Edited):
+                    now = amendments.scenario_after(now, event)
             runner, rewound = restore(now._setup, self.seed, events, boundary)
-        except (ValidationError, LookupError, ValueError) as error:
+        except (ScenarioError, ValidationError, LookupError, ValueError) as error:
             raise ReplayError(
                 f"{self._place}: its events give a state that cannot be played on ({error})"
             ) from None

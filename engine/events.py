@@ -110,7 +110,16 @@ class RulesChanged(Input, frozen=True, tag="rules-changed"):
 
 
 class Edited(Input, frozen=True, tag="edited"):
+    """A referee's instruction. What it leads to comes in the events after it."""
+
+    who: str
     note: str = ""
+    at: tuple[int, int] | None = None
+    set: dict[str, Any] | None = None
+    add: tuple[str, ...] = ()
+    remove: tuple[str, ...] = ()
+    joins: dict[str, Any] | None = None
+    """The stat block of a new combatant."""
 
 
 class Unknown(Event, frozen=True, tag="unknown"):

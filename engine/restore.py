@@ -5,8 +5,8 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from .board import Board, changes_between, empty_board, fold, plain
-from .errors import IllegalAction
+from .board import Board, changes_between, empty_board, fold
+from .errors import AffrayError, IllegalAction
 from .events import Chose, Edited, Ended, Event, Input, Reseeded, Rewound, RulesChanged, throws
 from .history import standing_events
 from .logfile import as_data
@@ -17,16 +17,6 @@ from .streams import KeyedDice
 from .table import Table
 
 AnySetup = Setup[Any, Any]
-
-
-def rules_changed(old: AnySetup, new: AnySetup, rules: dict[str, Any]) -> RulesChanged:
-    """The input that takes a battle from one set-up's rules to another's."""
-
-    def derived(setup: AnySetup) -> Board:
-        names = setup.ruleset.derived
-        return {each.id: plain({name: each.fields[name] for name in names}) for each in setup.entrants}
-
-    return RulesChanged(rules, changes=changes_between(derived(old), derived(new), ()))
 
 
 def restore(setup: AnySetup, seed: int, events: list[Event], boundary: int) -> tuple[Runner, bool]:
@@ -86,9 +76,9 @@ class Difference(NamedTuple):
 
 
 def verify(
-    setup: AnySetup, seed: int, events: list[Event], under: Callable[[dict[str, Any]], AnySetup]
+    setup: AnySetup, seed: int, events: list[Event], amend: Callable[[Runner, Input], None]
 ) -> Difference | None:
-    """Run a log's inputs again with real dice. `under` gives the set-up for other rules."""
+    """Run a log's inputs again with real dice. `amend` applies a change of rules or an edit."""
     runner = Runner.start(setup, seed)
     n = 0
     while True:
@@ -99,33 +89,33 @@ def verify(
             n += 1
         if n == len(events):
             return None
-        event = events[n]
-        if runner.decision is None:
-            return Difference(n, event, None, "the battle is over")
         try:
-            _give(runner, event, under, events[n + 1] if n + 1 < len(events) else None)
-        except (IllegalAction, ValueError) as error:
-            return Difference(n, event, None, str(error))
+            _give(runner, events[n : n + 2], amend)
+        except AffrayError as error:
+            return Difference(n, events[n], None, str(error))
 
 
-def _give(
-    runner: Runner, event: Event, under: Callable[[dict[str, Any]], AnySetup], then: Event | None
-) -> None:
+def _give(runner: Runner, coming: list[Event], amend: Callable[[Runner, Input], None]) -> None:
+    event, decision = coming[0], runner.decision
     if isinstance(event, Chose):
         runner.choose(event.action, event.note)
-        return
-    if isinstance(event, Reseeded):
+    elif isinstance(event, Reseeded) and decision:
         runner.reseed(event.seed)
-        return
-    if isinstance(event, Rewound):
-        runner.rewind()
-    elif isinstance(event, RulesChanged):
-        setup = under(event.rules)
-        runner.amend(rules_changed(runner.table.setup, setup, event.rules), setup)
-    elif isinstance(event, Edited):
-        runner.amend(event)
+    elif isinstance(event, RulesChanged | Edited):
+        amend(runner, event)
+    elif isinstance(event, Rewound):
+        undone = runner.table.since(event.to)
+        if (
+            not undone
+            or undone[0].cause is not None
+            or any(isinstance(e, RulesChanged | Edited) for e in undone)
+        ):
+            raise IllegalAction(f"event {event.to} is not a point that the battle can go back to")
+        runner.rewind(event.to)
+        # A rewind that makes room for an amendment is followed by it at once.
+        if not isinstance(coming[-1], RulesChanged | Edited):
+            runner.advance()
     else:
-        raise IllegalAction(f"the battle waits for a choice by {runner.decision and runner.decision.chooser}")
-    # A rewind that makes room for an amendment is followed by it at once.
-    if not (isinstance(event, Rewound) and isinstance(then, RulesChanged | Edited)):
-        runner.advance()
+        raise IllegalAction(
+            f"the battle waits for a choice by {decision.chooser}" if decision else "the battle is over"
+        )

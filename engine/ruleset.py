@@ -106,18 +106,19 @@ class Setup(Generic[U, R]):
     def sides(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(entrant.side for entrant in self.entrants))
 
+    def spawn(self, entrant: Entrant) -> Spawn:
+        fields = {"name": entrant.name, "side": entrant.side}
+        for kind in self.ruleset.components.values():
+            fields.update(structs.asdict(kind()))
+        return Spawn(entrant.id, plain(fields | entrant.fields))
+
     @cached_property
     def opening(self) -> Table[U, R]:
         """Everyone spawned and no die rolled. Every battle of this set-up starts as a copy of it."""
-        defaults: dict[str, Any] = {}
-        for kind in self.ruleset.components.values():
-            defaults.update(structs.asdict(kind()))
         board = empty_board()
-        events = []
-        for entrant in self.entrants:
-            fields = plain({"name": entrant.name, "side": entrant.side, **defaults, **entrant.fields})
-            events.append(Spawned(entrant.id, changes=(Spawn(entrant.id, fields),)))
-            fold(board, events[-1].changes)
+        events = [Spawned(entrant.id, changes=(self.spawn(entrant),)) for entrant in self.entrants]
+        for event in events:
+            fold(board, event.changes)
         table = Table(self, board, KeyedDice(0))
         for event in events:
             table.record(event)

@@ -3,13 +3,26 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import structs
-
-from .board import Board, changes_between, fold
+from .board import changes_between, empty_board, fold
 from .changes import BATTLE, Set
 from .decisions import DECLINE, Decision, Procedure, legal
 from .errors import IllegalAction
-from .events import NOBODY, Chose, Defaulted, Ended, Event, Input, Outcome, Reseeded, Rewound, throws
+from .events import (
+    NOBODY,
+    Chose,
+    Defaulted,
+    Edited,
+    Ended,
+    Event,
+    Input,
+    Outcome,
+    Reseeded,
+    Rewound,
+    Rolled,
+    RulesChanged,
+    throws,
+)
+from .history import last_boundary, standing_events
 from .ruleset import Setup
 from .scripted import RecordedDice
 from .streams import DiceSource, KeyedDice, Rng
@@ -191,34 +204,57 @@ class Runner:
         t.dice = KeyedDice(seed, t.dice.positions if isinstance(t.dice, KeyedDice) else None)
         t.record(Reseeded(seed, audience=NOBODY))
 
-    def rewind(self) -> None:
-        """Take back the paused procedure. Its dice will fall the same way again."""
+    def rewind(self, to: int) -> None:
+        """Take back everything since a boundary. The dice will fall the same way again."""
         t = self.table
-        before = t.board()
-        t.dice.put_back(list(throws(self.tail())))
-        t.undo(t.journal)
-        changes = changes_between(before, t.board(), t.setup.ruleset.links)
-        self._start_afresh(t.setup, t.board(), Rewound(t.boundary, changes=changes))
+        events, board = t.events(), empty_board()
+        for event in events[:to]:
+            fold(board, event.changes)
+        t.dice.put_back(list(throws(event for event in standing_events(events) if event.n >= to)))
+        self.amend(Rewound(to, changes=changes_between(t.board(), board, t.setup.ruleset.links)), t.setup)
 
-    def amend(self, event: Input, setup: Setup[Any, Any] | None = None) -> None:
-        """Log a change of rules or a referee's edit. The paused procedure is taken back first."""
-        if self.decision is None:
+    def pause_at_boundary(self) -> None:
+        """Take back the paused procedure, so that the rules or the state can be changed."""
+        if self.outcome is not None:
             raise IllegalAction("the battle is over")
         if any(not isinstance(each, Reseeded) for each in self.tail()):
-            self.rewind()
-        board = self.table.board()
-        fold(board, event.changes)
-        self._start_afresh(setup or self.table.setup, board, structs.replace(event))
+            self.rewind(self.table.boundary)
 
-    def _start_afresh(self, setup: Setup[Any, Any], board: Board, event: Input) -> None:
+    def amend(self, event: Input, setup: Setup[Any, Any]) -> None:
+        """Build the world anew as an input leaves it. The caller goes on with `advance`."""
         old = self.table
-        self.table = Table(setup, board, old.dice)
-        self.table.share_log(old, old.count)
-        self.table.record(event)
-        self.table.boundary = self.table.count
+        board = old.board()
+        fold(board, event.changes)
+        self.table = t = Table(setup, board, old.dice)
+        t.share_log(old, old.count)
+        t.record(event)
+        t.boundary, t.cause, t.deed = t.count, event.n, event.n
         old.store.close()
         self.serial += 1
-        self._procedure = None
+        self.decision = self._procedure = self.outcome = None
+
+    def undo(self, side: str | None) -> None:
+        """Go back to the last decision made, or the last made by one side."""
+        events, units = self.table.events(), self.table.units
+        choices = [event for event in standing_events(events) if isinstance(event, Chose)]
+        last = next((each for each in reversed(choices) if side in (None, units[each.who].side)), None)
+        if last is None:
+            raise IllegalAction(f"there is no choice{f' by {side}' if side else ''} to undo")
+        boundary = last_boundary(events[: last.n + 1])
+        rolled = False
+        for event in events[boundary:]:
+            rolled = rolled or (event.n < last.n and isinstance(event, Rolled))
+            if isinstance(event, RulesChanged | Edited) or (
+                isinstance(event, Reseeded) and (rolled or event.n > last.n)
+            ):
+                raise IllegalAction(
+                    "that choice cannot be undone: the rules, the dice or the state were changed since"
+                )
+        self.rewind(boundary)
+        self.advance()
+        for event in choices:
+            if boundary <= event.n < last.n:
+                self.choose(event.action, event.note)
 
     def close(self) -> None:
         self.decision = self._procedure = None

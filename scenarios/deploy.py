@@ -31,6 +31,8 @@ class Piece:
     aloft: bool = False
     partner: str | None = None
     """The other end of a hold that it starts in."""
+    near: tuple[int, int] | None = None
+    """Where to look for room, in place of its side's camp."""
 
 
 def read_map(text: str, faults: Faults) -> Grid | None:
@@ -102,11 +104,10 @@ def _nearest(grid: Grid, centre: tuple[int, int], span: int, taken: int) -> tupl
     return grid.at(min(squares_in(near), key=remoteness)) if near else None
 
 
-def deploy(grid: Grid, pieces: Sequence[Piece]) -> None:
+def deploy(grid: Grid, pieces: Sequence[Piece], taken: int = 0) -> None:
     """Give every piece its `at`, or None after a fault. Those with a square of their own go first."""
     sides = list(dict.fromkeys(piece.side for piece in pieces))
     placed: dict[str, Piece] = {}
-    taken = 0
     for piece in sorted(pieces, key=lambda piece: (piece.at is None, piece.grouped)):
         wanted, piece.at = piece.at, None
         problem = wanted and _bad_ground(grid, piece, wanted)
@@ -115,7 +116,12 @@ def deploy(grid: Grid, pieces: Sequence[Piece]) -> None:
             continue
         if wanted is None or piece.grouped:
             partner = placed.get(piece.partner or "")
-            centre = wanted or (partner and partner.at) or _camp(grid, sides.index(piece.side), piece.span)
+            centre = (
+                wanted
+                or (partner and partner.at)
+                or piece.near
+                or _camp(grid, sides.index(piece.side), piece.span)
+            )
             wanted = _nearest(grid, centre, piece.span, taken)
             if wanted is None:
                 piece.fault((), "the map has no room left for it")
@@ -123,10 +129,10 @@ def deploy(grid: Grid, pieces: Sequence[Piece]) -> None:
         footprint = grid.footprint(grid.square(wanted), piece.span) * piece.solid
         if footprint & taken:
             body = Body(wanted, piece.span)
-            other = next(
-                o for o in placed.values() if o.solid and o.at and not feet(body, Body(o.at, o.span))
-            )
-            piece.fault(("at",), f"at {wanted[0]},{wanted[1]} it overlaps {other.id}")
+            others = [
+                o.id for o in placed.values() if o.solid and o.at and not feet(body, Body(o.at, o.span))
+            ]
+            piece.fault(("at",), f"at {wanted[0]},{wanted[1]} it overlaps {(others or ['somebody'])[0]}")
             continue
         taken |= footprint
         piece.at = wanted

@@ -93,10 +93,3 @@ def apply_overrides(
         except LookupError as error:
             faults.add_override(written, str(error))
     return data, members
-
-
-def as_overrides(path: str, value: Any) -> dict[str, Any]:
-    """A nested table, as one override for each of its values."""
-    if not isinstance(value, Mapping):
-        return {path: value}
-    return {k: v for key, item in value.items() for k, v in as_overrides(f"{path}.{key}", item).items()}

@@ -143,7 +143,9 @@ def _chose(event: kernel.Chose, n: Narrator) -> str | None:
 
 
 def _moved(event: common.Moved, n: Narrator) -> str:
-    verb = {"fly": "flies", "follow": "follows through"}.get(event.manner, event.manner + "s")
+    verb = {"fly": "flies", "follow": "follows through", "placed": "is moved"}.get(
+        event.manner, event.manner + "s"
+    )
     return f"{n.name(event.who)} {verb} to {','.join(map(str, event.path[-1] if event.path else '?'))}."
 
 
@@ -169,6 +171,13 @@ def _lost(event: common.Lost, n: Narrator) -> str:
     return n.say(
         n.phrases.lost.get(event.condition, "{who} is no longer {means}."), event.who, means=event.condition
     )
+
+
+def _edited(event: kernel.Edited, n: Narrator) -> str:
+    values = ", ".join(f"{key} to {value}" for key, value in (event.set or {}).items())
+    who = n.name(event.who)
+    deed = f"brings in {who}" if event.joins else f"sets {who}'s {values}" if values else "steps in"
+    return f"The referee {deed}{': ' + event.note if event.note else '.'}"
 
 
 _REASONS = {
@@ -205,7 +214,7 @@ _EVENTS: dict[type[Event], Tell] = {
     kernel.Reseeded: lambda e, n: f"The dice are changed: seed {e.seed} from here on.",
     kernel.Rewound: lambda e, n: f"Everything from event {e.to} on is taken back.",
     kernel.RulesChanged: lambda e, n: "The rules are changed from here on.",
-    kernel.Edited: lambda e, n: f"The referee steps in{': ' + e.note if e.note else '.'}",
+    kernel.Edited: _edited,
     common.Mustered: quiet,
     common.OrderSet: lambda e, n: f"Order: {', '.join(map(n.name, e.order))}.",
     common.TurnBegan: quiet,

@@ -5,8 +5,6 @@ import pickle
 import pytest
 
 import affray
-from affray.engine.changes import Add, Place, Set
-from affray.engine.events import Edited
 from affray.testing import ScriptedDice
 from tests.support import mirror, of_type, play_until, rolls, scenario
 
@@ -135,19 +133,6 @@ def test_a_fork_under_other_rules_rebuilds_ratings_and_verifies(tmp_path):
 def test_bad_rules_for_a_fork_are_refused_like_a_files():
     with pytest.raises(affray.ScenarioError, match="did you mean 'rising'"):
         paused_in_a_grind().fork(rules={"chain_cost": "risin"})
-
-
-def test_a_referees_edit_folds_and_verifies(tmp_path):
-    battle = play_until(affray.Battle(scenario("force"), 1), "move")
-    battle._runner.amend(Edited("a trap", changes=(Set("b", "hp", 1), Place("b", (9, 9)), Add("b", "prone"))))
-    battle._runner.advance()
-    assert {key: battle.state()["b"][key] for key in ("hp", "at", "conditions")} == {
-        "hp": 1,
-        "at": [9, 9],
-        "conditions": ["prone"],
-    }
-    battle.run("brawler")
-    assert verifies(battle, tmp_path)
 
 
 def test_any_recorded_choice_can_be_gone_back_to():
