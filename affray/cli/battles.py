@@ -1,17 +1,28 @@
 """`run`, `replay` and `verify`."""
 
+import os
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from cyclopts import Parameter
 from msgspec import json as fast_json
 
 from ..battle import Battle
-from ..engine.events import Event
+from ..engine.board import Board, empty_board, fold
+from ..engine.changes import BATTLE
+from ..engine.errors import AffrayError
+from ..engine.events import Chose, Event
 from ..engine.logfile import as_data
+from ..mirror import mirror as mirrored
 from ..replays import Replay, as_text, narrate
+from ..state import public_state
+from ..systems.common.events import RoundBegan, TurnBegan
+from ..systems.common.narration import Line, several
 from .options import (
     DEFAULT_SCENARIO,
+    POSITIVE,
     Agents,
     Explain,
     Json,
@@ -24,28 +35,105 @@ from .options import (
 from .output import diagnose, say, say_json
 
 ReplayFile = Annotated[Path, Parameter(help="A replay, as `run --out` writes it.")]
+Out = Annotated[Path | None, Parameter(help="Write the replay here.")]
+View = Annotated[bool, Parameter(help="Write the battle as a page, and open it.", show_default=False)]
+Map = Annotated[bool, Parameter(help="Draw the map before and after each round.", show_default=False)]
+Choices = Annotated[
+    bool, Parameter(help="Show every choice, with its number for `branch --at`.", show_default=False)
+]
 
 _STYLES = {"heading": "1;4", "turn": "1", "text": "", "working": "2", "result": "1"}
 
 
-def _tell(record: Replay, explain: bool, json: bool) -> None:
+class Telling(NamedTuple):
+    """How a battle is to be told."""
+
+    explain: bool
+    map: bool
+    choices: bool
+    json: bool
+
+
+def refuse_to_replace(source: str | Path, *outputs: Path | None) -> None:
+    for path in outputs:
+        if path and path.is_file() and os.path.isfile(source) and os.path.samefile(path, source):
+            raise AffrayError(f"{path}: that is the file being read; write to another")
+
+
+def _account(record: Replay, how: Telling, start: int, stop: int) -> Iterator[tuple[str, str]]:
+    """The text and style of each line for the events from `start` up to `stop`."""
+    events = record.events[:stop]
+    lines: dict[int, list[Line]] = defaultdict(list)
+    for line in narrate(record.ruleset, events, how.explain):
+        lines[line.n].append(line)
+    board = empty_board()
+    for event in events:
+        if how.map and event.n >= start and (type(event) is RoundBegan or 0 < start == event.n):
+            yield from _picture(record, board)
+        fold(board, event.changes)
+        if event.n < start:
+            continue
+        told = lines[event.n]
+        if told and told[0].style == "result":
+            yield "", ""
+        # The narration heads a turn only once something happens in it, which is after its first choices.
+        if how.choices:
+            told = [line for line in told if line.style != "turn"]
+        if how.choices and isinstance(event, Chose | TurnBegan):
+            name = board.get(event.who, {}).get("name", event.who)
+            if isinstance(event, Chose):
+                told.insert(0, Line(event.n, "working", f"[{event.n}] {name} chooses {event.action}"))
+            else:
+                told.insert(0, Line(event.n, "turn", str(name)))
+        yield from ((as_text(line), _STYLES[line.style]) for line in told)
+    if how.map:
+        yield from _picture(record, board)
+
+
+def _picture(record: Replay, board: Board) -> Iterator[tuple[str, str]]:
+    from ..viewer.terminal import picture
+
+    yield "", ""
+    for text in picture(str(record._log.header.scenario.get("map", "")), board):
+        yield f"    {text}".rstrip(), ""
+
+
+def _tell(record: Replay, how: Telling, start: int = 0, stop: int | None = None, preface: str = "") -> None:
     """`run` tells its battle from the replay too, so the two cannot differ."""
-    outcome = record.outcome
-    if json:
+    outcome = record.outcome if stop is None else None
+    if how.json:
+        board = empty_board()
+        for event in record.events[:stop]:
+            fold(board, event.changes)
         ending = {
             name: outcome and getattr(outcome, name) for name in ("winner", "ending", "reason", "casualties")
         }
-        say_json({"seed": record.seed, **ending, "rounds": record.rounds, "state": record.state()})
+        say_json(
+            {"seed": record.seed, **ending, "rounds": board[BATTLE]["round"], "state": public_state(board)}
+        )
         return
     say(f"{record.title} ({record.ruleset}, seed {record.seed})", "1")
-    told = False
-    for line in narrate(record.ruleset, record.events, explain):
-        if line.style == "result" and not told:
-            told = True
-            say()
-        say(as_text(line), _STYLES[line.style])
-    if outcome is None:
+    if preface:
+        say(preface)
+    for text, style in _account(record, how, start, len(record.events) if stop is None else stop):
+        say(text, style)
+    if outcome is None and stop is None:
         say("\nThe battle was saved here, unfinished.", "1")
+
+
+def conclude(
+    battle: Battle, out: Path | None, view: bool, how: Telling, start: int = 0, preface: str = ""
+) -> None:
+    """Save, show and tell a battle that has been fought."""
+    record = Replay(battle._encoded().decode(), str(out or "the replay"))
+    # Told last: a reader that closes the pipe early must not cost the files.
+    if out:
+        battle.save(out)
+    if view:
+        from .view import show_page
+
+        show_page(record, out)
+    _tell(record, how, start, preface=preface)
 
 
 def run(
@@ -55,27 +143,53 @@ def run(
     seed: Seed = None,
     agents: Agents = (),
     sets: Sets = (),
-    out: Annotated[Path | None, Parameter(help="Write the replay here.")] = None,
+    mirror: Annotated[str | None, Parameter(help="That side's army fights its own reflection.")] = None,
+    out: Out = None,
+    view: View = False,
     explain: Explain = False,
+    map: Map = False,
+    choices: Choices = False,
     json: Json = False,
 ) -> None:
     """Fight one battle, and tell it."""
     loaded = scenario_from(scenario, sets)
+    refuse_to_replace(scenario, out)
+    if mirror is not None:
+        loaded = mirrored(loaded, mirror)
     battle = Battle(loaded, seed)
     diagnose("battle began", scenario=scenario, seed=battle.seed)
     outcome = battle.run(agents_from(loaded, agents))
     diagnose(
         "battle ended", scenario=scenario, seed=battle.seed, ending=outcome.ending, events=len(battle.events)
     )
-    # Told last: a reader that closes the pipe early must not cost the file.
-    if out:
-        battle.save(out)
-    _tell(Replay(battle._encoded().decode()), explain, json)
+    conclude(battle, out, view, Telling(explain, map, choices, json))
 
 
-def replay(file: ReplayFile, /, *, explain: Explain = False, json: Json = False) -> None:
+def replay(
+    file: ReplayFile,
+    /,
+    *,
+    first: Annotated[
+        int | None, Parameter(name="--from", help="Start at this round.", validator=POSITIVE)
+    ] = None,
+    last: Annotated[
+        int | None, Parameter(name="--to", help="Stop after this round.", validator=POSITIVE)
+    ] = None,
+    explain: Explain = False,
+    map: Map = False,
+    choices: Choices = False,
+    json: Json = False,
+) -> None:
     """Tell a recorded battle, from its events alone."""
-    _tell(Replay.open(file), explain, json)
+    record = Replay.open(file)
+    if first and last and first > last:
+        raise AffrayError(f"--from {first} comes after --to {last}")
+    rounds = [event for event in record.events if type(event) is RoundBegan]
+    start = next((each.n for each in rounds if each.round >= first), None) if first else 0
+    if start is None:
+        raise AffrayError(f"--from {first}: {file} has only {several(record.rounds, 'round')}")
+    stop = next((each.n for each in rounds if last and each.round > last), None)
+    _tell(record, Telling(explain, map, choices, json), start, stop)
 
 
 def _data(event: Event | None) -> dict[str, Any] | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
@@ -16,9 +16,10 @@ from ..engine import logfile
 from ..engine.events import Chose, Rolled
 from ..replays import Replay, narrate
 from ..systems.common.narration import working
+from .outlooks import Outlook
 
-if TYPE_CHECKING:
-    from .outlook import Outlook
+SIGNATURE = '<meta name="generator" content="affray view">'
+"""Near the top of every page."""
 
 STAGE = ("log.js", "pen.js", "terrain.js", "tokens.js", "effects.js", "scenes.js", "camera.js", "stage.js")
 """What draws a battle from its events as they come. It knows nothing of the files in `PLAYER`."""
@@ -57,7 +58,7 @@ def file_name(replay: Replay) -> str:
     return f"{'-'.join(words)[:40] or 'fight'}-{str(replay.seed)[:20]}.jsonl"
 
 
-def page(replay: Replay, outlook: "Outlook | None" = None) -> str:
+def page(replay: Replay, outlook: Outlook | None = None) -> str:
     """The whole page. With an `outlook`, a graph of each side's chance to win runs along its timeline."""
     name = file_name(replay)
     telling: dict[str, Any] = {
@@ -69,6 +70,7 @@ def page(replay: Replay, outlook: "Outlook | None" = None) -> str:
     }
     return _template().render(
         replay=replay,
+        signature=Markup(SIGNATURE),
         # The replay goes in whole, so that whoever has the page can save it, verify it and branch from it.
         log=_inert(logfile.encode(replay._log.header, replay.events)),
         telling=_inert(json.encode(telling)),

@@ -11,7 +11,7 @@ from ..agents import AgentChoice
 from ..battle import Battle
 from ..engine.events import Chose, Event
 from ..engine.history import standing_events
-from ..pool import results
+from ..pool import Crew
 from ..replays import Replay, RewoundWarning
 from ..seeds import row_seed
 from ..systems.common.events import TurnBegan
@@ -79,14 +79,14 @@ def _openings(events: Iterable[Event]) -> list[int]:
 
 
 def _greatest_swing(points: list[Point], sides: tuple[str, ...], winner: str | None) -> Swing | None:
-    """The greatest gain by the winner, or by anybody if nobody won."""
+    """The greatest gain by the winner, or by anybody if nobody won. Of equal ones, the last."""
     swings = [
         Swing(before.n, after.n, side, before.wins[place], after.wins[place])
         for before, after in pairwise(points)
         for place, side in enumerate(sides)
         if winner in (None, side) and after.wins[place] > before.wins[place]
     ]
-    return max(swings, key=lambda swing: swing.after - swing.before, default=None)
+    return max(reversed(swings), key=lambda swing: swing.after - swing.before, default=None)
 
 
 def outlook(
@@ -94,10 +94,10 @@ def outlook(
     rollouts: int = ROLLOUTS,
     *,
     agents: Mapping[str, AgentChoice] | None = None,
-    workers: int = 1,
-    progress: Callable[[], object] = lambda: None,
+    workers: int | None = 1,
+    progress: Callable[[int], object] = lambda done: None,
 ) -> Outlook:
-    """Play the battle out `rollouts` times from each of some thirty moments. `progress` hears of each."""
+    """Play the battle out `rollouts` times from each of some thirty moments. `progress` counts them."""
     if rollouts < 1:
         raise ValueError(f"an outlook needs at least one rollout, not {rollouts}")
     sides, outcome, end = replay._scenario().sides, replay.outcome, len(replay.events)
@@ -108,15 +108,17 @@ def outlook(
         points.append(Point(end, tuple(rollouts * (side == outcome.winner) for side in sides)))
     else:
         moments.append(end)
-    while True:
-        task = _Rollouts(replay, moments, rollouts, agents or {})
-        for point in results(task.play, len(moments), max(1, min(workers, len(moments))), chunk=1):
-            points.append(point)
-            progress()
-        points.sort(key=lambda point: point.n)
-        swing = _greatest_swing(points, sides, outcome.winner if outcome else None)
-        # Halve the greatest swing until it is one turn long.
-        within = [n for n in openings if swing and swing.start < n < swing.end]
-        if not within:
-            return Outlook(sides, rollouts, points, swing)
-        moments = [within[len(within) // 2]]
+    swing = None
+    with Crew(workers) as crew:
+        while moments:
+            for point in crew.results(
+                _Rollouts(replay, moments, rollouts, agents or {}).play, len(moments), 1
+            ):
+                points.append(point)
+                progress(len(points))
+            points.sort(key=lambda point: point.n)
+            swing = _greatest_swing(points, sides, outcome.winner if outcome else None)
+            # Halve the greatest swing until it is one turn long.
+            within = [n for n in openings if swing and swing.start < n < swing.end]
+            moments = within[len(within) // 2 :][:1]
+    return Outlook(sides, rollouts, points, swing)

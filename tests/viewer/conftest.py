@@ -1,0 +1,49 @@
+import shutil
+
+import pytest
+
+from tests.cli.conftest import affray as affray
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The addresses that a command asked the user's browser to open."""
+    addresses = []
+    monkeypatch.setattr("webbrowser.open", lambda address: addresses.append(address) or True)
+    return addresses
+
+
+# Not for the whole session: Playwright keeps an event loop running, which other tests would trip on.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("there is no chromium on PATH")
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser.new_context(viewport={"width": 900, "height": 600}, accept_downloads=True)
+        browser.close()
+
+
+@pytest.fixture
+def watch(browser, tmp_path):
+    """Opens a page from a file. The test fails if the page complains, or asks for anything else."""
+    tab = browser.new_page()
+    tab.set_default_timeout(20_000)
+    file = tmp_path / "page.html"
+    faults = []
+    tab.on("pageerror", lambda error: faults.append(error.stack))
+    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+    tab.on("request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url))
+
+    def open_page(text, fragment=""):
+        file.write_text(text, "utf-8")
+        tab.goto("about:blank")
+        tab.goto(file.as_uri() + fragment)
+        return tab
+
+    yield open_page
+    tab.close()
+    assert faults == []
