@@ -10,10 +10,13 @@ from typing import Annotated, Any
 from cyclopts import Parameter, validators
 
 from .. import playtest as lab
+from ..agents import AgentChoice
 from ..engine.errors import AffrayError
 from ..playtest.bench import Settings
 from ..playtest.layout import Heading, Table, Text, counted
+from ..playtest.report import Report
 from ..playtest.running import KEEP
+from ..playtest.trials import names_in
 from ..scenarios.scenario import Scenario
 from .options import (
     DEFAULT_SCENARIO,
@@ -37,12 +40,16 @@ def repeatable(help: str, name: str | None = None) -> Parameter:
     return Parameter(name=name, help=f"{help} Repeatable.", show_default=False, json_list=False)
 
 
-Precision = Annotated[
-    float | None,
-    Parameter(
-        help="Go on until it is known this closely: 0.01 is one point either way. --battles is a limit."
-    ),
-]
+def agents_among(scenarios: Sequence[Scenario], texts: Sequence[str]) -> dict[str, AgentChoice]:
+    """As `agents_from`, where a side or an id need be in only one of the scenarios."""
+    found: dict[str, AgentChoice] = {}
+    # Those for all come first, so that those for one outrank them.
+    for text in sorted(texts, key=lambda text: "=" in text):
+        key = text.rpartition("=")[0]
+        having = [scenario for scenario in scenarios if not key or key in names_in(scenario)]
+        for scenario in having or scenarios[:1]:
+            found |= agents_from(scenario, [text])
+    return found
 
 
 @Parameter(name="*")
@@ -52,6 +59,12 @@ class Run:
 
     battles: Annotated[
         int | None, Parameter(help="How many to fight. Default: 1000.", validator=POSITIVE)
+    ] = None
+    precision: Annotated[
+        float | None,
+        Parameter(
+            help="Go on until it is known this closely: 0.01 is one point either way. --battles is a limit."
+        ),
     ] = None
     seed: Seed = None
     agents: Agents = ()
@@ -63,11 +76,12 @@ class Run:
     html: Annotated[Path | None, Parameter(help="Write a report with charts here, as one page.")] = None
     json: Json = False
 
-    def settings(self, scenario: Scenario) -> Settings:
+    def settings(self, *scenarios: Scenario) -> Settings:
         return Settings(
             battles=self.battles,
+            precision=self.precision,
             seed=self.seed,
-            agents=agents_from(scenario, self.agents),
+            agents=agents_among(scenarios, self.agents),
             workers=self.workers,
             scheduler=self.scheduler,
             progress=True,
@@ -113,6 +127,9 @@ class Run:
         return INTERRUPTED if result.partial else int(not result.passed)
 
 
+USUAL = Run()
+
+
 def show(report: lab.Result, json: bool = False) -> None:
     """Print any result of the lab."""
     if json:
@@ -138,7 +155,6 @@ def playtest(
     /,
     *,
     sets: Sets = (),
-    precision: Precision = None,
     where: Annotated[
         tuple[str, ...], repeatable('Pick battles and save their replays: "monsters won", "had a suplex".')
     ] = (),
@@ -154,7 +170,7 @@ def playtest(
     expect: Annotated[
         tuple[str, ...], repeatable('Exit 1 unless a figure is in its range: "heroes 60..80", "rounds ..10".')
     ] = (),
-    run: Run = Run(),
+    run: Run = USUAL,
 ) -> int:
     """Fight many battles: win rates with 95% intervals, what each combatant did, and fights to look at."""
     loaded = scenario_from(scenario, sets)
@@ -163,7 +179,7 @@ def playtest(
     if folder and folder.exists() and not folder.is_dir():
         raise AffrayError(f"--replays {folder}: that is not a folder")
 
-    def after(report: lab.Report) -> list[str]:
+    def after(report: Report) -> list[str]:
         saved = report.save_replays(folder) if folder else []
         if saved:
             command = shlex.join(["affray", "replay", str(saved[0]), "--explain"])
@@ -179,7 +195,6 @@ def playtest(
     return run.report(
         lambda: lab.playtest(
             loaded,
-            precision=precision,
             where=where,
             keep=keep,
             expect=expect,

@@ -1,8 +1,10 @@
 """Many battles, and what they add up to. The names here are public; see docs/playtest.md."""
 
-from .intervals import Estimate
-from .report import Report
+from .comparing import compare
+from .days import day
+from .ranking import rulings, weights
 from .results import Interrupted, Result
 from .running import playtest
+from .sweeping import sweep, tune
 
-__all__ = ["Estimate", "Interrupted", "Report", "Result", "playtest"]
+__all__ = ["Interrupted", "Result", "compare", "day", "playtest", "rulings", "sweep", "tune", "weights"]

@@ -22,6 +22,9 @@ class Settings(TypedDict, total=False):
     """What every function of the lab takes by keyword."""
 
     battles: int | None
+    """1000 by default; with a precision, a limit."""
+    precision: float | None
+    """Go on until the figures are known to within this share either way."""
     seed: int | None
     agents: Agents
     workers: int | None
@@ -38,13 +41,14 @@ def whole(name: str, value: object, least: int = 1) -> None:
 
 
 class Bench:
-    def __init__(self, settings: Settings, precision: float | None = None) -> None:
+    def __init__(self, settings: Settings) -> None:
         for name in settings.keys() - Settings.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {name!r}")
         battles, workers = settings.get("battles"), settings.get("workers", 1)
         for name, value in (("battles", battles), ("workers", workers)):
             if value is not None:
                 whole(name, value)
+        self.precision = precision = settings.get("precision")
         if precision is not None and not 0 < precision < 1:
             raise AffrayError(
                 f"a precision is a share, such as 0.01 for one point either way, not {precision}"
@@ -77,7 +81,7 @@ class Bench:
                 transient=True,
                 refresh_per_second=4,
             )
-            self._bar.add_task("")
+            self._bar.add_task("", total=None if self.battles == ENDLESS else self.battles)
             self._stack.enter_context(self._bar)
         return self
 
@@ -100,7 +104,7 @@ class Bench:
         """The task's results in order, until there are enough or Ctrl-C is pressed."""
         bar = self._bar
         if bar:
-            bar.reset(bar.task_ids[0], total=self.battles, description=label)
+            bar.reset(bar.task_ids[0], description=label)
         results = self._crew.results(task, self.battles, max(1, 4 * CHUNK // battles_each))
         for _ in range(self.battles):
             try:

@@ -1,6 +1,7 @@
 """The page's charts, drawn by matplotlib as SVG."""
 
 import io
+import textwrap
 import warnings
 from math import ceil
 from typing import Any
@@ -25,8 +26,8 @@ _HEAT = LinearSegmentedColormap.from_list("heat", ["#fff3d6", "#f59b42", "#a3151
 _TERRAIN = {
     WALL: ("wall", "#3d444d", ""),
     DROP: ("drop", "#dbe7f3", "///"),
-    ROUGH: ("rough", "none", "..."),
-    COVER: ("cover", "none", "oo"),
+    ROUGH: ("rough", "none", "---"),
+    COVER: ("cover", "none", "+++"),
     HAZARD: ("hazard", "none", "xxx"),
 }
 _STYLE: Any = {
@@ -83,7 +84,7 @@ def _intervals(axes: Axes, chart: Intervals, width: float) -> float:
             [scale * each.low, scale * each.high], [place, place], "|-", color=colour, lw=1.6, clip_on=False
         )
         axes.plot(scale * each.value, place, "o", color=colour, ms=4, clip_on=False)
-    labels = ["\n".join(_short(line, 5 * width) for line in name.split("\n")) for name, _ in chart.lines]
+    labels = [textwrap.fill(_short(name, 9 * width), int(5.5 * width)) for name, _ in chart.lines]
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_xlabel(_short(chart.axis, 8 * width))
@@ -95,7 +96,7 @@ def _intervals(axes: Axes, chart: Intervals, width: float) -> float:
         axes.set_xlim(0, 1)
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
-    return 0.7 + len(labels) * (0.42 if any("\n" in label for label in labels) else 0.27)
+    return 0.7 + len(labels) * (0.27 + 0.15 * max(label.count("\n") for label in labels))
 
 
 def _curves(axes: Axes, chart: Curves, width: float) -> float:
@@ -136,7 +137,8 @@ def _histogram(axes: Axes, chart: Histogram) -> float:
         list(chart.counts), [count / battles for count in chart.counts.values()], 0.85, color=_COLOURS[0]
     )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.set(xlabel="rounds", ylabel="share of battles")
     axes.grid(axis="y")
     return 2.2

@@ -61,7 +61,7 @@ class Expectation:
             else:
                 share = (report.win_rates if self._kind == "side" else report.ending_rates)[self._name]
             # Rounded, or 57 in 100 would come out just below 57.
-            found, unit = Estimate(*(round(100 * end, 9) for end in vars(share).values())), "%"
+            found, unit = Estimate(*(round(100 * end, 9) for end in share)), "%"
         met = self._low <= found.value <= self._high
         inside = self._low <= found.low and found.high <= self._high
         outside = found.high < self._low or found.low > self._high

@@ -1,6 +1,6 @@
 """Estimates with their 95% intervals, and the rule for when there are battles enough."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import sqrt
 
@@ -17,6 +17,9 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.value, self.low, self.high))
 
     @property
     def sign(self) -> int:

@@ -1,5 +1,6 @@
 """A result as one HTML page that needs no other file."""
 
+import gzip
 from base64 import b64encode
 from importlib.resources import files
 from importlib.util import find_spec
@@ -8,7 +9,10 @@ from jinja2 import Environment, StrictUndefined
 
 from ..engine import VERSION
 from ..engine.errors import AffrayError
+from ..replays import Replay
+from ..viewer import page as viewer_page
 from .layout import Chart
+from .report import Report
 from .results import Result
 
 
@@ -26,6 +30,12 @@ def page(result: Result) -> str:
             f"data:image/svg+xml;base64,{b64encode(svg(chart, width)).decode()}" for width in (WIDE, NARROW)
         ]
 
+    def viewer(seed: int) -> str:
+        """The viewer's whole page for that fight, packed, since a report carries several."""
+        assert isinstance(result, Report)
+        text = viewer_page(Replay(result._job.replay(seed).decode()))
+        return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+
     template = files(__package__).joinpath("templates", "report.html").read_text("utf-8")
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -35,5 +45,6 @@ def page(result: Result) -> str:
         summary=result._summary(),
         blocks=[(type(block).__name__, block) for block in result._blocks()],
         pictures=pictures,
+        viewer=viewer,
         version=VERSION,
     )

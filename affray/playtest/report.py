@@ -81,14 +81,9 @@ class Matches:
 @dataclass(frozen=True, kw_only=True)
 class Report(Result):
     wins: dict[str, int]
-    draws: int
-    timeouts: int
     failed: int
     win_rates: dict[str, Estimate]
     ending_rates: dict[str, Estimate]
-    precision: float | None
-    precise: bool | None
-    """Whether the precision that was asked for was reached."""
     totals: dict[str, int]
     rounds: Rounds
     casualties: dict[str, dict[str, float]]

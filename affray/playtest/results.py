@@ -1,12 +1,13 @@
 """What every result of the lab has, and the ways to take it out."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from ..engine.files import WholeFile
 from .layout import Block, Text, counted
+from .sheets import sheet
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,11 @@ class Failures:
     first_seed: int | None = None
     first_error: str | None = None
 
+    def __add__(self, later: "Failures") -> "Failures":
+        return replace(self if self.count else later, count=self.count + later.count)
+
     def and_one(self, seed: int, error: str) -> "Failures":
-        return (
-            Failures(self.count + 1, self.first_seed, self.first_error)
-            if self.count
-            else Failures(1, seed, error)
-        )
+        return self + Failures(1, seed, error)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,11 @@ class Result:
     partial: bool
     """Whether Ctrl-C cut the run short."""
     failures: Failures
+    precision: float | None
+    precise: bool | None
+    """Whether the precision that was asked for was reached."""
+    draws: int
+    timeouts: int
 
     @property
     def passed(self) -> bool:
@@ -66,7 +71,34 @@ class Result:
         if failed := self.failures.count:
             first = f"The first was seed {self.failures.first_seed}: {self.failures.first_error}"
             yield Text(f"{counted(failed, 'battle')} failed, won by nobody. {first}", "warning")
+        if self.precise is False:
+            yield Text(f"The run stopped short of its precision, ±{self.precision:g}.", "warning")
         yield from self._body()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(Result):
+    """A question about one side's wins. `battles` is for each variation; draws and timeouts are of all."""
+
+    side: str
+
+    def save_csv(self, path: str | os.PathLike[str]) -> None:
+        with sheet(path) as write:
+            for record in self._records():
+                write(record)
+
+    def _summary(self) -> str:
+        return f"{counted(self.battles, 'battle')} each, seed {self.seed}"
+
+    def _records(self) -> Iterator[Sequence[object]]:
+        """The headings, and then the rows."""
+        raise NotImplementedError
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from super()._blocks()
+        if self.draws or self.timeouts:
+            unended = f"{counted(self.draws, 'draw')} and {counted(self.timeouts, 'timeout')}"
+            yield Text(f"In all there were {unended}, which count as not won.", "note")
 
 
 def _plain(value: Any) -> Any:

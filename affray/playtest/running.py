@@ -34,7 +34,6 @@ def _texts(given: str | Sequence[str]) -> Sequence[str]:
 def playtest(
     source: Source | Battle,
     *,
-    precision: float | None = None,
     where: str | Sequence[str] = (),
     keep: int = KEEP,
     expect: str | Sequence[str] = (),
@@ -43,10 +42,10 @@ def playtest(
 ) -> Report:
     """Fight a scenario many times, or a live battle on from where it stands, each time with fresh dice.
 
-    With a `precision` it goes on until every rate is known that closely, or `battles` are done.
     `keep` is how many seeds that meet `where` the report lists. `csv` gets one row a battle.
     """
-    bench = Bench(settings, precision)
+    bench = Bench(settings)
+    precision = bench.precision
     whole("keep", keep, 0)
     if isinstance(source, Battle) and source.outcome is not None:
         raise AffrayError("the battle is over, so there is nothing to playtest")

@@ -10,6 +10,8 @@ from .watching import ALL_UP_TO, THEN_EVERY
 MOST_FIGHTS = 5
 """Of those that `where` picked, how many the page carries."""
 
+MOST_LINES = 40
+
 
 def tell(report: Report) -> Iterator[Block]:
     yield from _outcomes(report)
@@ -41,18 +43,17 @@ def _outcomes(report: Report) -> Iterator[Block]:
         ["outcome", "battles", "rate", "95% interval"],
         [[name, f"{count:,}", percent(share.value), span(share)] for name, count, share in lines],
     )
-    if report.precise is False:
-        yield Text(f"The run stopped short of its precision, ±{report.precision:g}.", "warning")
-    shown = [
-        (name, share) for place, (name, count, share) in enumerate(lines) if count or place < len(report.wins)
-    ]
-    yield Intervals("How battles end, with 95% intervals", "share of battles", shown)
     rounds = report.rounds
     if rounds.counts:
         yield Text(
             f"Rounds: {rounds.mean.value:.1f} on average ({rounds.mean.low:.1f} to {rounds.mean.high:.1f}); "
             f"median {rounds.median}, shortest {rounds.least}, longest {rounds.most}."
         )
+    shown = [
+        (name, share) for place, (name, count, share) in enumerate(lines) if count or place < len(report.wins)
+    ]
+    yield Intervals("How battles end, with 95% intervals", "share of battles", shown)
+    if rounds.counts:
         yield Histogram("How long battles last", rounds.counts)
 
 
@@ -95,7 +96,9 @@ def _combatants(report: Report) -> Iterator[Block]:
         f"{dialect.harm.capitalize()} and {dialect.fells} are means for one battle.{untreated}", "note"
     )
     yield Intervals(
-        "Who survives", "share of battles", [(who, each.survival) for who, each in everyone.items()]
+        "Who survives" + (f", of the first {MOST_LINES}" if len(everyone) > MOST_LINES else ""),
+        "share of battles",
+        [(who, each.survival) for who, each in everyone.items()][:MOST_LINES],
     )
     ended = report.battles - report.failed
     for side in report.wins:
@@ -155,7 +158,7 @@ def _notable(report: Report) -> Iterator[Block]:
         (0, 2),
     )
     for name, each in report.notable.items():
-        yield Fight(f"The {names[name]}: {each.why}", each.seed)
+        yield Fight(f"Watch the {names[name]}: {each.why}", each.seed)
 
 
 def _matches(report: Report) -> Iterator[Block]:
@@ -171,4 +174,4 @@ def _matches(report: Report) -> Iterator[Block]:
         first = "The first seeds" if len(where.seeds) < where.count else "Seeds"
         yield Text(f"{first}: {', '.join(map(str, where.seeds))}")
     for seed in where.seeds[:MOST_FIGHTS]:
-        yield Fight(f"Seed {seed}", seed)
+        yield Fight(f"Watch seed {seed}", seed)

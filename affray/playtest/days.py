@@ -1,0 +1,223 @@
+"""An adventuring day: encounters in a row, for as long as the party wins."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Unpack
+
+from ..battle import Battle
+from ..engine.errors import AffrayError
+from ..scenarios.scenario import Scenario
+from ..seeds import row_seed
+from .bench import Bench, Settings, require_some
+from .carrying import Carried, carried, weary, with_party
+from .intervals import CHECK_EVERY, Estimate, rate, tight
+from .jobs import FAILED, Agents, Bout, fight
+from .layout import Block, Heading, Intervals, Table, Text, counted, percent, span
+from .results import Failures, Study, finished
+from .tally import Score
+from .trials import casts, side_of
+from .variants import Source, loaded
+
+_GAUGES = {"force": {"hp": "hit points", "cb": "breath"}, "violence": {"injuries": "Injuries"}}
+
+
+@dataclass(frozen=True)
+class Encounter:
+    title: str
+    reached: int
+    """On how many days it was fought."""
+    won: int
+    draws: int
+    timeouts: int
+    failed: int
+    win_rate: Estimate
+    """Of the days on which it was fought."""
+    cleared: Estimate
+    """Of all days."""
+    after: dict[str, float]
+    """Means after a win and any rest: how many are `fit` to go on, and the sum of each of their gauges."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day(Study):
+    win_rate: Estimate
+    """How often the party wins every encounter."""
+    rest: int
+    encounters: list[Encounter]
+    fit: dict[str, Estimate]
+    """For each of the party, how often it is neither dead, fallen nor critical when the day ends."""
+    replaced: dict[int, str]
+    """The encounters, from 1, that had none of the party, each with the side whose place it took."""
+
+    def _summary(self) -> str:
+        return f"{counted(self.battles, 'day')}, seed {self.seed}"
+
+    def _body(self) -> Iterator[Block]:
+        gauges, whole = {"fit": "fit"} | _GAUGES[self.ruleset], self.win_rate
+        names = [f"{number}. {each.title}" for number, each in enumerate(self.encounters, 1)]
+        yield Text(f"{self.side} win the whole day: {percent(whole.value)} ({span(whole)}).", "lead")
+        yield Table(
+            [
+                "encounter",
+                "fought",
+                "won",
+                "95% interval",
+                "of all\ndays",
+                *(f"{word}\nafter" for word in gauges.values()),
+            ],
+            [
+                [
+                    *(name, f"{each.reached:,}"),
+                    *((percent(each.win_rate.value), span(each.win_rate)) if each.reached else ("-", "-")),
+                    percent(each.cleared.value),
+                    *(f"{each.after[gauge]:.1f}" if each.won else "-" for gauge in gauges),
+                ]
+                for name, each in zip(names, self.encounters, strict=True)
+            ],
+        )
+        rested = f", and a rest that mends {self.rest}%" if self.rest else ""
+        yield Text(f"The last columns are the party's totals after a win{rested}.", "note")
+        for number, side in self.replaced.items():
+            yield Text(f"In encounter {number}, the party stands in for the scenario's own {side}.", "note")
+        lines = [(name, each.cleared) for name, each in zip(names, self.encounters, strict=True)]
+        yield Intervals("How far the party gets, with 95% intervals", "share of days", lines)
+        yield Heading("The party")
+        yield Table(
+            ["who", "fit at the end", "95% interval"],
+            [[who, percent(share.value), span(share)] for who, share in self.fit.items()],
+        )
+        yield Intervals("Who is fit at the end of the day", "share of days", list(self.fit.items()))
+
+    def _records(self) -> Iterator[Sequence[object]]:
+        yield (
+            *("encounter", "title", "reached", "won", "draws", "timeouts", "failed"),
+            *("win_rate", "low", "high", "cleared", *self.encounters[0].after),
+        )
+        for number, each in enumerate(self.encounters, 1):
+            yield (
+                *(number, each.title, each.reached, each.won, each.draws, each.timeouts, each.failed),
+                *(*each.win_rate, each.cleared.value, *each.after.values()),
+            )
+
+
+class _Leg(NamedTuple):
+    bout: Bout
+    after: dict[str, int]
+
+
+@dataclass(frozen=True)
+class _March:
+    scenarios: Sequence[Scenario]
+    agents: Sequence[Agents]
+    side: str
+    seed: int
+    rest: int
+
+    def __call__(self, index: int) -> tuple[list[_Leg], list[str]]:
+        """One day's encounters, and who did not last it."""
+        first_seed = row_seed(self.seed, index)
+        party: dict[str, Carried] = {}
+        legs = []
+        for number, (scenario, agents) in enumerate(zip(self.scenarios, self.agents, strict=True)):
+            seed = row_seed(first_seed, number) if number else first_seed
+            with Battle(weary(scenario, party) if number else scenario, seed) as battle:
+                bout, table = fight(battle, agents), battle._runner.table
+                for unit in table.roster:
+                    if unit.side == self.side and not (unit.id in party and party[unit.id].fate):
+                        party[unit.id] = carried(scenario, table, unit, self.rest)
+            fit = [each.block for each in party.values() if not each.fate]
+            after = {gauge: sum(block[gauge] for block in fit) for gauge in _GAUGES[scenario.ruleset]}
+            legs.append(_Leg(bout, {"fit": len(fit), **after}))
+            if bout.winner != self.side:
+                break
+        return legs, [who for who, each in party.items() if each.fate]
+
+
+def _members(scenario: Scenario, side: str) -> list[str]:
+    return [each.id for each in scenario._setup.entrants if each.side == side]
+
+
+def day(
+    encounters: Sequence[Source], *, side: str | None = None, rest: int = 0, **settings: Unpack[Settings]
+) -> Day:
+    """Fight the encounters in a row, `battles` times. The side's survivors keep their wounds, by id.
+
+    `rest` is the percentage of their harm that mends after each encounter.
+    """
+    bench = Bench(settings)
+    if isinstance(encounters, str) or not encounters:
+        raise AffrayError("a day needs a list of encounters")
+    if not isinstance(rest, int) or not 0 <= rest <= 100:
+        raise AffrayError(f"a rest is a whole percentage from 0 to 100, not {rest!r}")
+    scenarios = [loaded(each) for each in encounters]
+    first, side = scenarios[0], side_of(side, scenarios[:1])
+    members: dict[str, None] = {}
+    replaced = {}
+    for place, scenario in enumerate(scenarios):
+        if scenario.ruleset != first.ruleset:
+            raise AffrayError(
+                f"{scenario.title} is for {scenario.ruleset}, and the day began in {first.ruleset}"
+            )
+        if members and members.keys().isdisjoint(_members(scenario, side)):
+            replaced[place + 1] = side if side in scenario.sides else scenario.sides[0]
+            scenarios[place] = with_party(scenario, first, side, replaced[place + 1])
+        members.update(dict.fromkeys(_members(scenarios[place], side)))
+    march = _March(scenarios, casts(bench.agents, scenarios), side, bench.seed, rest)
+    scores = [Score(scenario.sides) for scenario in scenarios]
+    afters: list[Counter[str]] = [Counter() for _ in scenarios]
+    unfit: Counter[str] = Counter()
+    failures, days = Failures(), 0
+
+    def precise() -> bool | None:
+        return (
+            tight([score.wins[side] for score in scores], days, bench.precision) if bench.precision else None
+        )
+
+    with bench:
+        for legs, lost in bench.each(march, battles_each=len(scenarios)):
+            days += 1
+            unfit.update(lost)
+            for (bout, after), score, totals in zip(legs, scores, afters, strict=False):
+                score.add(bout)
+                if bout.winner == side:
+                    totals.update(after)
+                elif bout.ending == FAILED:
+                    failures = failures.and_one(bout.seed, bout.error)
+            if days % CHECK_EVERY == 0 and precise():
+                break
+    require_some(days)
+    found = [
+        Encounter(
+            scenario.title,
+            score.battles,
+            won := score.wins[side],
+            score.endings["draw"],
+            score.endings["timeout"],
+            score.failures.count,
+            rate(won, score.battles),
+            rate(won, days),
+            {name: totals[name] / max(1, won) for name in ("fit", *_GAUGES[first.ruleset])},
+        )
+        for scenario, score, totals in zip(scenarios, scores, afters, strict=True)
+    ]
+    return finished(
+        Day(
+            title="An adventuring day",
+            ruleset=first.ruleset,
+            seed=bench.seed,
+            battles=days,
+            partial=bench.interrupted,
+            failures=failures,
+            precision=bench.precision,
+            precise=precise(),
+            side=side,
+            draws=sum(each.draws for each in found),
+            timeouts=sum(each.timeouts for each in found),
+            win_rate=found[-1].cleared,
+            rest=rest,
+            encounters=found,
+            fit={who: rate(days - unfit[who], days) for who in members},
+            replaced=replaced,
+        )
+    )

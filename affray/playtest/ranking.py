@@ -1,0 +1,129 @@
+"""Small changes to one scenario, ranked by what they do to a win rate: stat weights, and rulings."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from ..engine.errors import AffrayError, suggest
+from ..scenarios.scenario import Scenario
+from .bench import Bench, Settings, require_some, whole
+from .intervals import Estimate
+from .layout import Block, Intervals, Table, Text, percent, points, points_span, span
+from .results import Study, finished
+from .trials import Trial, jobs_for, side_of
+from .variants import STATS, Source, boosted, loaded, switches, written
+
+
+@dataclass(frozen=True)
+class Effect:
+    change: str
+    win_rate: float
+    difference: Estimate
+    changed: int
+    """On how many seeds the winner, the length or the casualties differ."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Study):
+    subject: str
+    win_rate: Estimate
+    """With nothing changed."""
+    effects: list[Effect]
+    """The largest first."""
+
+    def _body(self) -> Iterator[Block]:
+        yield Text(f"As it stands, {self.side} win {percent(self.win_rate.value)} ({span(self.win_rate)}).")
+        yield Table(
+            [
+                self.subject,
+                f"{self.side} win",
+                "points",
+                "95% interval",
+                "seeds that\nend differently",
+                "effect",
+            ],
+            [
+                [
+                    *(each.change, percent(each.win_rate), points(each.difference.value)),
+                    *(points_span(each.difference), percent(each.changed / self.battles)),
+                    "clear" if each.difference.sign else "unclear" if each.changed else "none seen",
+                ]
+                for each in self.effects
+            ],
+            (0, 5),
+        )
+        yield Text(
+            "Each interval stands alone: of twenty changes that do nothing, one may look clear.", "note"
+        )
+        lines = [
+            (each.change.removeprefix("rules.").replace("=", " = "), each.difference) for each in self.effects
+        ]
+        yield Intervals(
+            f"The change in how often {self.side} win, with 95% intervals", "points", lines, changes=True
+        )
+
+    def _records(self) -> Iterator[Sequence[object]]:
+        yield "change", "win_rate", "difference", "low", "high", "changed"
+        for each in self.effects:
+            yield each.change, each.win_rate, *each.difference, each.changed
+
+
+def _ranked(
+    bench: Bench, base: Scenario, variants: Mapping[str, Scenario], side: str, subject: str
+) -> Ranking:
+    jobs = jobs_for([base, *variants.values()], bench.seed, bench.agents)
+    with bench:
+        trial = Trial(jobs, side, [(0, place) for place in range(1, len(jobs))]).run(bench)
+    require_some(trial.battles)
+    effects = [
+        Effect(name, pairing.wins(side).b, pairing.wins(side).difference, pairing.changed)
+        for name, pairing in zip(variants, trial.pairings, strict=True)
+    ]
+    effects.sort(key=lambda each: (-abs(each.difference.value), -each.changed))
+    return finished(
+        Ranking(**trial.head(bench), subject=subject, win_rate=trial.win_rate(0), effects=effects)
+    )
+
+
+def rulings(
+    source: Source,
+    *,
+    set: Mapping[str, Any] | None = None,
+    side: str | None = None,
+    **settings: Unpack[Settings],
+) -> Ranking:
+    """Flip each switch of the rulebook in turn, and rank them by their effect on a side's win rate."""
+    bench, base = Bench(settings), loaded(source, set)
+    variants = {f"{path}={written(value)}": loaded(base, {path: value}) for path, value in switches(base)}
+    return _ranked(bench, base, variants, side_of(side, [base]), "ruling")
+
+
+def weights(
+    source: Source,
+    *,
+    set: Mapping[str, Any] | None = None,
+    side: str | None = None,
+    who: str | None = None,
+    step: int = 1,
+    **settings: Unpack[Settings],
+) -> Ranking:
+    """What `step` more of each stat is worth, given to everyone on a side, or to one combatant or group."""
+    bench, base = Bench(settings), loaded(source, set)
+    whole("step", step)
+    entrants = base._setup.entrants
+    if who is None:
+        who = side = side_of(side, [base])
+        chosen = [each for each in entrants if each.side == side]
+    else:
+        chosen = [each for each in entrants if each.id == who] or [
+            each for each in entrants if re.fullmatch(rf"{re.escape(who)}-\d+", each.id)
+        ]
+        if not chosen:
+            raise AffrayError(
+                f"there is no combatant {who!r}; {suggest(who, (each.id for each in entrants))}"
+            )
+        side = side_of(chosen[0].side if side is None else side, [base])
+    ids = [each.id for each in chosen]
+    variants = {f"{stat} +{step}": boosted(base, ids, stat, step) for stat in STATS[base.ruleset]}
+    return _ranked(bench, base, variants, side, f"for {who}")
