@@ -12,7 +12,6 @@ from ..battle import Battle
 from ..engine.decisions import Decision
 from ..engine.errors import AffrayError
 from ..replays import Replay, RewoundWarning
-from ..scenarios.conform import key_spelling
 from ..scenarios.overrides import parse_override
 from ..viewer.branching import Committed, choices, position, recorded
 from .battles import Choices, Map, Out, ReplayFile, Telling, View, conclude, refuse_to_replace
@@ -57,19 +56,6 @@ def _list_options(decision: Decision, at: int, taken: str | None, json: bool) ->
         say(f"  {option}{'  (as recorded)' if option == taken else ''}")
 
 
-def _rules_from(sets: Sequence[str]) -> dict[str, Any]:
-    rules = {}
-    for text in sets:
-        path, value = parse_override(text)
-        first, _, rest = path.partition(".")
-        if key_spelling(first) != "rules" or not rest:
-            raise AffrayError(
-                f"--set {text}: only rules can change during a battle, as in rules.chain_cost=rising"
-            )
-        rules[rest] = value
-    return rules
-
-
 def _refuse_strays(because: str, **given: object) -> None:
     for name, value in given.items():
         if value is not None and value is not False and value != ():
@@ -79,7 +65,7 @@ def _refuse_strays(because: str, **given: object) -> None:
 def _resume(replay: Replay, at: int, sets: Sequence[str], must_arrive: bool) -> Battle:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", RewoundWarning)
-        battle, arrived = position(replay, at, _rules_from(sets))
+        battle, arrived = position(replay, at, dict(map(parse_override, sets)))
     rewound = [str(each.message) for each in caught if each.category is RewoundWarning]
     if rewound or not arrived:
         why = rewound[0] if rewound else f"under the new rules, the action under way at {at} goes another way"

@@ -7,6 +7,11 @@ from ..battle import Battle
 from ..engine.errors import IllegalAction, ReplayError
 from ..engine.events import Chose
 from ..replays import Replay
+from ..scenarios.conform import key_spelling
+from ..scenarios.faults import Faults
+from ..scenarios.overrides import apply_overrides
+from ..scenarios.scenario import Scenario
+from ..scenarios.source import Source
 from ..systems.common.events import RoundBegan
 
 
@@ -34,19 +39,31 @@ def recorded(replay: Replay, at: int) -> Chose | None:
     raise ReplayError(f"{replay._place}: event {at} {what}{f'; try {named}' if near else ''}")
 
 
-def position(replay: Replay, at: int, rules: Mapping[str, Any]) -> tuple[Battle, bool]:
-    """The battle just before that choice, under these rules, and whether it could get back there.
+def _rules_with(scenario: Scenario, overrides: Mapping[str, Any]) -> Mapping[str, Any]:
+    faults = Faults(Source("the new rules", {}))
+    for path in overrides:
+        if key_spelling(path.partition(".")[0]) != "rules":
+            faults.add_override(path, "only rules can change during a battle, as in rules.chain_cost=rising")
+    faults.check()
+    data, _ = apply_overrides({"rules": scenario.to_dict()["rules"]}, overrides, (), faults)
+    faults.check()
+    rules: Mapping[str, Any] = data["rules"]
+    return rules
+
+
+def position(replay: Replay, at: int, overrides: Mapping[str, Any]) -> tuple[Battle, bool]:
+    """The battle just before that choice, with rules overridden by path, and whether it got back there.
 
     New rules take back the whole action that was under way. It is then done again, with the same
     dice and choices, but may now go another way; if so, the battle waits where the ways part.
     """
     battle = Battle.resume(replay, at if recorded(replay, at) else None)
-    if not rules:
+    if not overrides:
         return battle, True
     wanted, tail = battle.decision, battle._runner.tail()
     assert wanted is not None
     with battle:
-        battle = battle.fork(rules=rules)
+        battle = battle.fork(rules=_rules_with(battle.scenario, overrides))
     for event in tail:
         if type(event) is Chose:
             if not _asks(battle, event.who, event.topic):

@@ -47,6 +47,7 @@ class Outlook(Struct, frozen=True):
 @dataclass(frozen=True)
 class _Rollouts:
     replay: Replay
+    sides: tuple[str, ...]
     moments: list[int]
     count: int
     agents: Mapping[str, AgentChoice]
@@ -63,7 +64,7 @@ class _Rollouts:
             for number in range(self.count):
                 with position.fork(row_seed(self.replay.seed, number)) as fork:
                     winners.append(fork.run(self.agents).winner)
-        return Point(n, tuple(map(winners.count, position.scenario.sides)))
+        return Point(n, tuple(map(winners.count, self.sides)))
 
 
 def _openings(events: Iterable[Event]) -> list[int]:
@@ -100,7 +101,9 @@ def outlook(
     """Play the battle out `rollouts` times from each of some thirty moments. `progress` counts them."""
     if rollouts < 1:
         raise ValueError(f"an outlook needs at least one rollout, not {rollouts}")
-    sides, outcome, end = replay._scenario().sides, replay.outcome, len(replay.events)
+    # From the board, since a side may have joined after the start.
+    sides = tuple(dict.fromkeys(str(fields.get("side")) for fields in replay.state().values()))
+    outcome, end = replay.outcome, len(replay.events)
     openings = _openings(replay.events)
     moments = openings[:: max(1, -(-len(openings) // MOMENTS))]
     points = []
@@ -112,7 +115,7 @@ def outlook(
     with Crew(workers) as crew:
         while moments:
             for point in crew.results(
-                _Rollouts(replay, moments, rollouts, agents or {}).play, len(moments), 1
+                _Rollouts(replay, sides, moments, rollouts, agents or {}).play, len(moments), 1
             ):
                 points.append(point)
                 progress(len(points))

@@ -95,7 +95,7 @@ def test_a_choice_that_new_rules_do_away_with_is_not_made_for_somebody_else(affr
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "rules"), [("force", {"drop_feet": 50}), ("violence", {"slam_lethality": 3})]
+    ("ruleset", "rules"), [("force", {"rules.drop_feet": 50}), ("violence", {"rules.slam_lethality": 3})]
 )
 def test_branches_of_branches_verify_from_all_over_a_battle(ruleset, rules):
     replay = record(fought(melee(ruleset), 2, "random"))
