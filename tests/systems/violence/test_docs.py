@@ -4,10 +4,9 @@ import re
 import tomllib
 from pathlib import Path
 
-from msgspec import structs
-
 import affray
 from affray.systems import game
+from affray.systems.common.schema import Block
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs/violence.md").read_text("utf-8")
@@ -34,12 +33,13 @@ def test_every_key_of_the_rules_and_of_a_stat_block_is_named():
     named = {part for code in re.findall(r"`([\w.*]+)`", PAGE) for part in code.split(".")}
     tables = ("dice", "speed", "melee", "injury", "shield", "shooting", "grapple")
     keys = {*VIOLENCE.defaults, *(key for name in tables for key in VIOLENCE.defaults[name])}
-    assert {*keys, *(field.name for field in structs.fields(VIOLENCE.block))} - named == set()
+    fields = set(VIOLENCE.block.__struct_fields__) - set(Block.__struct_fields__)
+    assert (keys | fields) - named == set()
 
 
 def test_every_rule_that_the_code_logs_is_described():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "systems/violence").glob("*.py"))
-    logged = set(re.findall(r'"(V\d[.\d]*)"', source))
+    logged = set(re.findall(r'"(V\d(?:\.\d)?)"', source))
     assert len(logged) > 10
     assert logged <= set(re.findall(r"^\| (V[.\d]+) \|", PAGE, re.MULTILINE))
 
