@@ -1,4 +1,4 @@
-"""Which weapon is in hand, and losing and regaining one (F5.5's sidearm, section 6)."""
+"""Which weapon is in hand, and losing and regaining one (sections 5 and 6)."""
 
 from affray.engine.changes import Add, Changes, Remove, Set
 
@@ -39,7 +39,7 @@ def missile_arm(unit: Fighter) -> Arm | None:
 def in_hand(unit: Fighter) -> list[Arm]:
     """The main weapon, or the sidearm drawn in its place, and the off-hand one."""
     arms = kept(unit)
-    if any(arm.hand == "weapon" for arm in arms):
+    if "weapon" not in dict(unit.kit.lost):
         return [arm for arm in arms if arm.hand != "sidearm"]
     return sorted(arms, key=lambda arm: arm.hand != "sidearm")
 

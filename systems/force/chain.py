@@ -7,7 +7,7 @@ from ..common.rounds import queue, unqueue
 from . import harm, marks
 from .arms import first_arm
 from .attacks import blows_remain, no_attack, strike
-from .components import Field, Fighter, Mark
+from .components import Field, Fighter
 from .posture import able
 from .rolls import winded
 
@@ -30,18 +30,16 @@ def price(t: Field, unit: Fighter) -> int:
 def chain_attack(t: Field) -> Procedure:
     unit = t.units[t.clock.turn]
     t.emit(Noted(unit.id, "chain", rule="F10.2", changes=(unqueue(t, CHAIN),)))
-    cost, made = price(t, unit), marks.tally(unit, "chains")
-    if not able(unit) or made >= unit.ratings.level or unit.breath.cb < max(1, cost):
+    cost, most = price(t, unit), unit.ratings.level * t.rules.breath.chains_per_level
+    if not able(unit) or marks.tally(unit, "chains") >= most or unit.breath.cb < max(1, cost):
         return
     targets = {f"attack {foe.id}": foe for foe in t.foes_beside(unit) if no_attack(t, unit, foe) is None}
     action = yield Decision(_CHAIN, unit, (*targets, DECLINE))
     if action == DECLINE:
         return
-    marks.put(t, unit, Mark("chains", marks.TURN, amount=made + 1), "F10.2")
+    marks.count(t, unit, "chains", marks.TURN, "F10.2")
     if cost:
-        marks.put(
-            t, unit, Mark("chains paid", marks.TURN, amount=marks.tally(unit, "chains paid") + 1), "F10.2"
-        )
+        marks.count(t, unit, "chains paid", marks.TURN, "F10.2")
         harm.change_breath(t, unit, -cost, "F10.2")
     # The attack just paid for is spared Winded's penalty.
     spared = tuple(("last breath", -value) for _, value in winded(t, unit))

@@ -1,15 +1,65 @@
-"""What can be wrong with a `force` stat block, beyond the types of its fields."""
+"""What can be wrong with the rules or a stat block of `force`, beyond the types of their fields."""
 
 from collections.abc import Sequence
+from typing import get_args
 
-from ..common.schema import Fault, known
+from affray.engine.dice import MOST_DICE, dice
+from affray.engine.geometry import FEET_PER_SQUARE
+
+from ..common.schema import Fault, Path, known
 from .enlist import OUT
-from .rules import Rules, at_least
+from .maneuvers import FAILURE
+from .rules import Rules, Save, at_least
 from .statblock import StatBlock
-from .traits import SPECIALIZATIONS, TRAITS
+from .traits import BUILDS_ON, SPECIALIZATIONS, TRAITS, slots_taken
 
 _STARTING = ("prone", "grappled", "restrained", "helpless", "winded", "disarmed", "stance", "airborne", *OUT)
 _EARNED = ("misdirected", "swallowed", "weapon-stuck")
+
+
+def check_rules(rules: Rules, fault: Fault) -> None:
+    levels = rules.saves.levels
+    if levels[:1] != (0,) or list(levels) != sorted(set(levels)):
+        fault(("saves", "levels"), "the levels must start at 0 and rise")
+    for save in get_args(Save):
+        if len(getattr(rules.saves, save)) != len(levels):
+            fault(("saves", save), f"it needs one number for each of the {len(levels)} levels")
+    for key in ("crushing_size", "immense_size", "stomp_size"):
+        known(fault, ("traits", key), "size", getattr(rules.traits, key), rules.sizes)
+    for name, size in rules.sizes.items():
+        if size.shove_die not in rules.shove.dice:
+            fault(
+                ("sizes", name, "shove_die"), f"it must be one of rules.shove.dice: {list(rules.shove.dice)}"
+            )
+    for name, spell in rules.spells.items():
+        if bool(spell.cone) == bool(spell.range or spell.radius) or (spell.radius and not spell.range):
+            fault(("spells", name), "a spell has either a `cone`, or a `range` with an optional `radius`")
+    for name, weapon in rules.weapons.items():
+        if weapon.range and list(weapon.range) != sorted(weapon.range):
+            fault(("weapons", name, "range"), "short, medium and long range must rise")
+        if weapon.thrown and not weapon.range:
+            fault(("weapons", name, "thrown"), "a thrown weapon needs a `range`")
+    if rules.weapons["unarmed"].range:
+        fault(("weapons", "unarmed", "range"), "bare hands have no range")
+    if FAILURE in rules.grind:
+        fault(("grind", FAILURE), "that is the word for a lost Grind; give the row another name")
+    _check_dice(rules, fault)
+
+
+def _check_dice(rules: Rules, fault: Fault) -> None:
+    die = dice(rules.rolls.die)
+    if die.count != 1 or die.bonus:
+        fault(("rolls", "die"), "it must be one plain die, such as d20, since rules look at its natural roll")
+    height = max(rules.drop_feet, rules.traits.lift_feet)
+    multiplied: list[tuple[Path, str, int]] = [
+        (("grid", "fall"), rules.grid.fall, height // rules.grid.fall_feet)
+    ]
+    for name in ("met", "double", "quadruple"):
+        tier = getattr(rules.shove, name)
+        multiplied.append((("shove", name, "wall"), tier.wall or "0", tier.feet // FEET_PER_SQUARE))
+    for path, text, times in multiplied:
+        if dice(text).count * times > MOST_DICE:
+            fault(path, f"it can be rolled {times} times over, which is more than {MOST_DICE} dice")
 
 
 def names_known(block: StatBlock, rules: Rules, fault: Fault) -> bool:
@@ -32,9 +82,9 @@ def names_known(block: StatBlock, rules: Rules, fault: Fault) -> bool:
 def check_block(block: StatBlock, rules: Rules, fault: Fault) -> None:
     weapon = rules.weapons[block.weapon]
     off_hand = rules.weapons[block.off_hand] if block.off_hand else None
-    spent = (
-        block.hr_slots + block.fr_slots + ("shield-interpose" in block.traits) * rules.defense.interpose_slots
-    )
+    sidearm = rules.weapons[block.sidearm] if block.sidearm else None
+    spent = block.hr_slots + block.fr_slots + slots_taken(block, rules)
+    rank = rules.defense.specialization_rank
     conditions = block.conditions
     problems = [
         (
@@ -53,6 +103,11 @@ def check_block(block: StatBlock, rules: Rules, fault: Fault) -> None:
             "an off-hand weapon is a one-handed melee weapon",
         ),
         (
+            "sidearm",
+            sidearm and sidearm.two_handed and (block.shield or off_hand),
+            f"a {block.sidearm} takes two hands, so there is no shield and no off hand",
+        ),
+        (
             "routine",
             block.routine and block.weapon != "unarmed" and not weapon.range,
             "give a `routine` or a melee `weapon`, not both",
@@ -69,13 +124,8 @@ def check_block(block: StatBlock, rules: Rules, fault: Fault) -> None:
         ),
         (
             "specialization",
-            block.specializations and not at_least(block.mastery.weapon, "skilled"),
-            'a specialization needs mastery = { weapon = "skilled" } or better',
-        ),
-        (
-            "traits",
-            "shield-interpose" in block.traits and "bastion" not in block.specializations,
-            'shield-interpose needs specialization = "bastion"',
+            block.specializations and not at_least(block.mastery.weapon, rank),
+            f'a specialization needs mastery = {{ weapon = "{rank}" }} or better',
         ),
         (
             "max_hp",
@@ -99,6 +149,9 @@ def check_block(block: StatBlock, rules: Rules, fault: Fault) -> None:
     for key, wrong, message in problems:
         if wrong:
             fault((key,), message)
+    for trait, needed in BUILDS_ON.items():
+        if trait in block.traits and needed not in block.specializations:
+            fault(("traits",), f'{trait} needs specialization = "{needed}"')
     for name in conditions:
         if name in _EARNED:
             fault(

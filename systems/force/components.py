@@ -54,6 +54,8 @@ class Grapple(Component):
     lifting: bool = False
     held_by: tuple[str, ...] = ()
     inside: str | None = None
+    bound: str = ""
+    """How tightly it is tied up, if it began the battle so with nobody holding it."""
 
 
 class Mark(NamedTuple):

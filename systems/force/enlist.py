@@ -94,7 +94,10 @@ def _sheet(block: StatBlock, rules: Rules, index: Hooks) -> Sheet:
         )
         for each in block.routine
     ]
-    blows = (*(natural or [arms["weapon"]] * attacks), *([arms["off_hand"]] if block.off_hand else []))
+    blows = (
+        *(natural or [arms["weapon"]] * attacks),
+        *([arms["off_hand"]] * rules.attacks.off_hand_attacks if block.off_hand else []),
+    )
     shots = attacks if any(arm.range for arm in arms.values()) else 0
     actions = [Attack(), Shoot(), CastSpell(), *hooks.ACTIONS.verbs(index)]
     words = [verb.word for verb in actions]

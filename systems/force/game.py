@@ -14,7 +14,7 @@ from .components import Field, Fighter, Ratings, Sheet
 from .enlist import OUT, enlist
 from .events import EVENTS
 from .narration import PHRASES
-from .rules import Rules, check_rules
+from .rules import Rules
 from .statblock import StatBlock
 from .systems import SYSTEMS, stage, upkeep
 
@@ -38,7 +38,7 @@ class Force(Game[Fighter, Rules, StatBlock]):
         return stage(t, unit, action)
 
     def check_rules(self, rules: Rules, sides: Sequence[str], fault: Fault) -> None:
-        check_rules(rules, sides, fault)
+        checks.check_rules(rules, fault)
 
     def inherit(self, base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
         """A monster that is handed a weapon fights with it."""

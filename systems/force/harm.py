@@ -1,7 +1,7 @@
 """Damage, falls and going out (F3.5, F4.5, F5.2)."""
 
 from affray.engine.changes import Add, Changes, Link, Place, Remove, Set
-from affray.engine.dice import MOST_DICE, Dice, dice, pool
+from affray.engine.dice import Dice, dice, pool
 from affray.engine.events import Terms
 from affray.engine.paths import nearest_free
 
@@ -14,7 +14,6 @@ from .posture import SWALLOWED
 
 def times(text: str, count: int) -> Dice:
     one = dice(text)
-    count = min(count, MOST_DICE)
     return pool(one.count * count, one.sides, one.bonus * count)
 
 
@@ -98,9 +97,10 @@ def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter | Non
     if not was_out:
         changes += (Set(who, "out", True), Set(who, "solid", False))
     t.emit(WentOut(who, condition, by.id if by else "", rule=rule, changes=changes))
-    if not was_out:
-        lose(t, unit, "airborne", rule)
-        holds.end_all(t, unit)
+    if was_out:
+        return
+    lose(t, unit, "airborne", rule)
+    holds.end_all(t, unit)
     for other in t.roster:
         if other.kit.lost and condition != "fallen" and not other.status.out:
             arms.regain_arms(t, other, who, "adhesive-grip")

@@ -15,8 +15,10 @@ def _showing(t: Field, target: Fighter, holder: Fighter, grip: str | None) -> Ch
     """The changes that show the worst hold on the target, once this holder's is so, or gone."""
     grips = [t.units[who].grapple.grip for who in target.grapple.held_by if who != holder.id]
     grips += [grip] if grip else []
+    held_now = bool(grips)
+    grips.append(target.grapple.bound)
     wanted = {
-        HELD: bool(grips),
+        HELD: held_now,
         HELPLESS: HELPLESS in grips,
         RESTRAINED: RESTRAINED in grips and HELPLESS not in grips,
     }

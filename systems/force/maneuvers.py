@@ -67,19 +67,24 @@ def force_of(t: Field, m: Maneuver) -> tuple[Dice, Terms]:
     return die, terms + winded(t, attacker)
 
 
+def _still_on(m: Maneuver) -> bool:
+    return (m.while_pinned or able(m.attacker)) and not (m.attacker.status.out or m.target.status.out)
+
+
 def _defend(t: Field, m: Maneuver) -> Asking[bool]:
     """Let the target and then its allies react. Returns whether the maneuver still goes ahead."""
+    if not _still_on(m):
+        return False
     swoop(t, m.attacker)
     yield from hooks.TARGETED.fire(t, m.target, m)
     for ally in t.allies_beside(m.target):
         yield from hooks.ALLY_TARGETED.fire(t, ally, m)
     m.defence = defence_of(t, m, m.guard or m.target)
-    return (m.while_pinned or able(m.attacker)) and not (m.attacker.status.out or m.target.status.out)
+    return _still_on(m)
 
 
 def _twice(t: Field, m: Maneuver, die: Dice, keep: Keep) -> Dice:
-    edge = die.count == 1 and hooks.EDGE.claimed(t, m.target, m)
-    return pool(2, die.sides, die.bonus, keep) if edge else die
+    return pool(2, die.sides, 0, keep) if hooks.EDGE.claimed(t, m.target, m) else die
 
 
 def force_roll(t: Field, m: Maneuver, bands: Bands = simply) -> Asking[str | None]:
@@ -103,7 +108,7 @@ def force_roll(t: Field, m: Maneuver, bands: Bands = simply) -> Asking[str | Non
 
 def topples(t: Field, attacker: Fighter, target: Fighter, rule: str) -> Asking[bool]:
     """A stand roll. Returns whether the target fails it."""
-    m = Maneuver("stand", attacker, target, rule, rule)
+    m = Maneuver("stand", attacker, target, rule, rule, while_pinned=True)
     if not (yield from _defend(t, m)):
         return False
     base = t.rules.rolls.stand_base

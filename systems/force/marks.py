@@ -55,6 +55,11 @@ def put(t: Field, unit: Fighter, mark: Mark, rule: str) -> None:
     t.emit(Marked(unit.id, mark.name, mark.amount, mark.other, rule=rule, changes=changes))
 
 
+def count(t: Field, unit: Fighter, name: str, until: str, rule: str) -> None:
+    """One more use of something that is rationed."""
+    put(t, unit, Mark(name, until, amount=tally(unit, name) + 1), rule)
+
+
 def _keep(t: Field, unit: Fighter, marks: tuple[Mark, ...]) -> None:
     if marks == unit.marks.marks:
         return

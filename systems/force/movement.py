@@ -7,13 +7,15 @@ from affray.engine.grid import DROP, HAZARD
 from affray.engine.paths import Reach, blocker, reach
 
 from ..common.events import Noted, lose
-from ..common.rounds import TO_MOVEMENT
+from ..common.rounds import TO_MOVEMENT, queue
 from ..common.verbs import Going, move_along
-from . import arms, defence, flight, harm, holds, marks
+from . import arms, defence, flight, harm, holds, hooks, marks
 from .attacks import strike
 from .components import Field, Fighter, Mark
 from .posture import FREE, HOLDING, STANCE, Act, able, airborne, in_hold, prone, threatens
 from .rules import Rules
+
+SWIFT = "swift"
 
 _MOVE = Prompt("move", "move", "F3.1")
 _LAND = Prompt("move", "land", "F4.6")
@@ -27,6 +29,12 @@ def rooted_to_spot(unit: Fighter) -> str | None:
     if unit.status.conditions and not (able(unit) and not prone(unit)):
         return "it is prone" if prone(unit) else "it cannot move"
     return None
+
+
+def acted(t: Field, unit: Fighter) -> None:
+    """The action is spent, so what a trait adds on top of it comes due."""
+    if hooks.ACTED in unit.hooks:
+        t.emit(Noted(unit.id, "acted", rule="F3.1", changes=(queue(t, SWIFT),)))
 
 
 def _provoked(t: Field, unit: Fighter, start: int, end: int) -> tuple[list[Fighter], bool]:
@@ -52,13 +60,17 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
         if stays and not marks.find(unit, "misstep"):
             marks.put(t, unit, Mark("misstep", marks.TURN_START, defence.AC, t.rules.grid.misstep), "F4.3")
         for foe in left:
-            if able(foe) and not in_hold(foe) and not marks.find(foe, "parting blow"):
+            if (
+                able(foe)
+                and not in_hold(foe)
+                and marks.tally(foe, "parting blow") < t.rules.grid.parting_blows
+            ):
                 done = catch_up(number)
                 stood = unit.square
                 yield from _parting_blow(t, foe, unit)
                 if rooted_to_spot(unit) or unit.square != stood or blocker(t, path[-1], span, unit):
                     return
-        if not burnt and t.grid.enters(here, ahead, span, HAZARD):
+        if not burnt and t.grid.enters(here, ahead, span, HAZARD) and not airborne(unit):
             burnt, done = True, catch_up(number + 1)
             harm.burn(t, unit)
             if unit.status.out:
@@ -69,7 +81,7 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
 
 def _parting_blow(t: Field, foe: Fighter, walker: Fighter) -> Procedure:
     if (yield Decision(_PARTING_BLOW, foe, (f"attack {walker.id}", DECLINE))) != DECLINE:
-        marks.put(t, foe, Mark("parting blow", marks.ROUND), "F4.3")
+        marks.count(t, foe, "parting blow", marks.ROUND, "F4.3")
         yield from strike(t, foe, walker, arms.first_arm(foe), rule="F4.3") or ()
 
 
@@ -112,6 +124,7 @@ class Withdraw(Move):
 
     def go(self, t: Field, unit: Fighter, goal: int) -> Procedure:
         t.emit(Noted(unit.id, "action spent", rule="F4.3", changes=TO_MOVEMENT))
+        acted(t, unit)
         path = self.reach(t, unit).path(goal, t.grid.touching(t.grid.masks[HAZARD], unit.body.span))
         yield from walk(t, unit, path, "withdraw", "F4.3", wary=True)
 

@@ -1,5 +1,6 @@
 """How a referee tells a `force` battle."""
 
+from ..common import events as common
 from ..common.narration import Narrator, Phrases, spaced
 from . import events as e
 
@@ -12,7 +13,7 @@ _SOURCES = {
 
 _MARKS = {
     "misdirected": "{who} is misdirected: {means} to AC and FD.",
-    "wrong-footed": "{who} is wrong-footed, and loses its DEX to AC.",
+    "wrong-footed": "{who} is wrong-footed: no DEX bonus to AC.",
     "opening": "{who} sees an opening: {means} to hit {target}.",
     "misstep": "{who} missteps: {means} to AC.",
     "warding-wield": "{who} wards: {means} to AC.",
@@ -26,15 +27,51 @@ _GRIPS = {
     "helpless": "{target} is helpless.",
 }
 
+_ROWS = {
+    "headlock": "{who} keeps {target} in a headlock.",
+    "single-leg": "{who} pulls a leg from under {target}.",
+    "bear-hug": "{who} locks {target} in a bear hug.",
+    "double-leg": "{who} takes both legs from under {target}.",
+    "hip-throw": "{who} throws {target} over the hip.",
+    "suplex": "{who} hurls {target} with a suplex.",
+}
+
+_PARTINGS = {
+    "F4.4": "{who} and {target} are torn apart.",
+    "F7.5": "{target} breaks free of {who}.",
+    "F8.2": "{who} lets go of {target}.",
+    "F8.3": "",
+    "F8.4": "{target} breaks free of {who}.",
+}
+"""By the rule that ends a hold. A throw tells its own tale."""
+
+_GAINED = {
+    "prone": "{who} is knocked prone.",
+    "dead": "{who} dies.",
+    "fallen": "{who} is out of the fight.",
+    "unconscious": "{who} passes out.",
+    "airborne": "{who} takes to the air.",
+}
+
+
+def _together(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
 
 def _damaged(event: e.Damaged, n: Narrator) -> str:
     who, roll = n.name(event.who), n.roll
     result = f"{who} loses {event.lost} HP ({event.hp or 'none'} left)."
+    if not event.lost:
+        result = f"{who} is unhurt."
     armour = f" less AV {event.av}" if event.av else ""
     if roll and roll.purpose == "damage" and roll.n == event.cause:
+        if event.lost > roll.total - event.av:
+            armour += ", but a hit always hurts"
         return f"{_SOURCES.get(event.source, 'It deals')} {roll.total}{armour}: {result}"
-    if event.source in ("constrictor", "crushing-weight"):
-        return f"{n.name(event.by)} crushes{' through AV ' + str(event.av) if event.av else ''}: {result}"
+    if event.source == event.rule:
+        return (
+            f"{n.name(event.by)} crushes {who}{' through AV ' + str(event.av) if event.av else ''}: {result}"
+        )
     return result
 
 
@@ -43,11 +80,29 @@ def _marked(event: e.Marked, n: Narrator) -> str:
 
 
 def _revealed(event: e.Revealed, n: Narrator) -> str:
-    return " ".join(
-        f"{n.name(who)} takes a defensive stance."
-        if intention == "stance"
-        else f"{n.name(who)} begins to {spaced(intention)}."
-        for who, intention in event.intentions
+    guarded = [n.name(who) for who, intention in event.intentions if intention == "stance"]
+    told = [f"{_together(guarded)} take{'s' * (len(guarded) == 1)} a defensive stance."] if guarded else []
+    told += [f"{n.name(who)} begins to {spaced(text)}." for who, text in event.intentions if text != "stance"]
+    return " ".join(told)
+
+
+def _hold_ended(event: common.HoldEnded, n: Narrator) -> str:
+    if n.board.get(event.target, {}).get("out") or event.rule == "swallow-whole":
+        return ""
+    return n.say(_PARTINGS.get(event.rule, "{who}'s hold on {target} ends."), event.who, event.target)
+
+
+def _gained(event: common.Gained, n: Narrator) -> str:
+    phrase, roll = _GAINED.get(event.condition, "{who} is {means}."), n.roll
+    # F10.4 floors an attacker without a roll, unless it was by a counter Trip that succeeded.
+    if event.rule == "F10.4" and not (roll and (roll.purpose, roll.band) == ("trip", "success")):
+        phrase = "{who} rebounds from an iron mountain, and falls prone."
+    return n.say(phrase, event.who, means=event.condition)
+
+
+def _ground(event: e.Ground, n: Narrator) -> str:
+    return n.say(
+        _ROWS.get(event.row, "{who} puts a {means} on {target}."), event.who, event.target, event.row
     )
 
 
@@ -55,14 +110,14 @@ def _cast(event: e.Cast, n: Narrator) -> str:
     text = f"{n.name(event.who)} looses {spaced(event.spell)}"
     if event.caught == (event.aim,):
         return f"{text} at {n.name(event.aim)}."
-    caught = ", ".join(map(n.name, event.caught))
+    caught = _together([n.name(who) for who in event.caught]) or "nobody"
     return f"{text} {'at' if ',' in event.aim else 'to the'} {event.aim}, catching {caught}."
 
 
 def _dragged(event: e.Dragged, n: Narrator) -> str:
     if not event.feet:
         return n.say("{who} has no room to drive {target}.", event.who, event.target)
-    ending = ", and holds it out over the drop." if event.dangling else "."
+    ending = ", out over the drop." if event.dangling else "."
     return n.say(f"{{who}} drives {{target}} {event.feet} ft{ending}", event.who, event.target)
 
 
@@ -78,6 +133,8 @@ def _breathed(event: e.Breathed, n: Narrator) -> str:
 
 PHRASES = Phrases(
     events={
+        common.Gained: _gained,
+        common.HoldEnded: _hold_ended,
         e.Revealed: _revealed,
         e.Marked: _marked,
         e.Damaged: _damaged,
@@ -86,7 +143,7 @@ PHRASES = Phrases(
         e.Unrolled: lambda v, n: n.say("{who} cannot miss {target} ({means}).", v.who, v.target, v.means),
         e.Unmoved: lambda v, n: n.say("{who} does not budge ({means}).", v.who, means=v.thanks_to),
         e.GripChanged: lambda v, n: n.say(_GRIPS.get(v.grip, ""), v.who, v.target),
-        e.Ground: lambda v, n: n.say("{who} puts a {means} on {target}.", v.who, v.target, v.row),
+        e.Ground: _ground,
         e.Dragged: _dragged,
         e.Lifted: lambda v, n: n.say("{who} lifts {target} into the air.", v.who, v.target),
         e.Fell: lambda v, n: f"{n.name(v.who)} falls {v.feet} ft.",
@@ -107,7 +164,7 @@ PHRASES = Phrases(
         "contact": "{who} lunges to shove {target}",
         "gap": "{who} closes to wrestle {target}",
         "snatch": "{who} swoops on {target}",
-        "shove": "{who} heaves at {target} ({means})",
+        "shove": "{who} heaves ({means})",
         "grip": "{who} tries for a grip on {target}",
         "grind": "{who} works the hold on {target}",
         "trip": "{who} tries to trip {target}",
@@ -115,11 +172,11 @@ PHRASES = Phrases(
         "throw": "{who} tries to throw {target}",
         "swallow": "{who} tries to swallow {target}",
         "launch": "{who} tries to fling {target} down",
-        "stand": "{who} stands against {target}'s {means}",
+        "stand": "{who} resists {target}'s {means}",
         "escape": "{who} struggles to escape {target}",
         "feint": "{who} feints at {target}",
         "save": "{who} saves against {means}",
-        "spell": "Damage of the {means}",
+        "spell": "{who} rolls for damage",
         "cut-free": "{who} hacks at {target} from inside ({means})",
         "free-weapon": "{who} tugs at the weapon stuck in {target}",
     },
@@ -129,29 +186,27 @@ PHRASES = Phrases(
         "natural-20": "a natural 20",
         "success": "a success",
         "failure": "a failure",
+        "contact hit": "and connects",
+        "gap hit": "and gets a hand in",
+        "snatch hit": "and connects",
         "met": "enough",
         "double": "twice over",
         "quadruple": "four times over",
+        "shove failure": "not enough",
         "launch failure": "short of twice that",
         "clear": "with room to spare",
         "reversal": "with a chance to reverse",
+        **{f"grind {row}": f"good for a {spaced(row)}" for row in (*_ROWS, "joint-lock")},
     },
     choices={
         "parting-blow attack": "{who} strikes a parting blow.",
         "chain attack": "{who} chops on.",
         "counter-leverage trip": "{who} turns the failure against {target}.",
-        "interpose": "{who} interposes.",
-        "release": "{who} lets go.",
+        "interpose": "{who} interposes, and takes the strain.",
         "reversal": "{who} reverses the hold.",
         "stomp": "{who} stomps, and the ground shakes.",
-        "tail-sweep": "{who} sweeps its tail to the {target}.",
+        "tail-sweep": "{who}'s tail sweeps to the {target}.",
     },
-    gained={
-        "prone": "{who} is knocked prone.",
-        "dead": "{who} dies.",
-        "fallen": "{who} is out of the fight.",
-        "unconscious": "{who} passes out.",
-        "airborne": "{who} takes to the air.",
-    },
+    gained=_GAINED,
     lost={"prone": "{who} stands up.", "airborne": "{who} comes down.", "stance": ""},
 )

@@ -10,7 +10,7 @@ from .components import Field, Fighter
 from .events import Unmoved
 from .hooks import Push
 from .maneuvers import shrugs_off
-from .posture import airborne
+from .posture import airborne, aloft
 
 
 def anchored(t: Field, push: Push) -> bool:
@@ -31,7 +31,7 @@ def push(
     yield from hooks.PUSHED.fire(t, target, shove)
     if target.square != start or target.status.out:
         return None
-    slid = slide(t, target, away(pusher.body, target.body), shove.steps, airborne(target))
+    slid = slide(t, target, away(pusher.body, target.body), shove.steps, aloft(t, target))
     push_along(t, pusher, target, slid, rule)
     arrive(t, target, slid.hazard, pusher)
     if slid.stop == "drop" and target.body.solid and target.square == slid.end and not airborne(target):

@@ -1,11 +1,10 @@
 """The types of the numbers in rules.toml."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
-from ..common.schema import Count, DiceText, Fault, Feet, Name, Number, Positive, Strict, known
+from ..common.schema import Count, DiceText, Feet, Name, Number, Positive, Strict
 
 Rank = Literal["none", "basic", "skilled", "expert", "master", "grand-master"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
@@ -71,6 +70,7 @@ class MasteryRow(Strict, frozen=True):
 class GridRules(Strict, frozen=True):
     cover: Number
     misstep: Number
+    parting_blows: Count
     withdraw_percent: Percent
     hazard: DiceText
     fall: DiceText
@@ -83,7 +83,9 @@ class Attacks(Strict, frozen=True):
     least_damage: Count
     extra_attack_levels: tuple[Count, ...]
     off_hand: Number
+    off_hand_attacks: Annotated[int, Meta(ge=0, le=20)]
     off_hand_ranks_lower: Count
+    saved_percent: Percent
 
 
 class Weapon(Strict, frozen=True, omit_defaults=True):
@@ -136,6 +138,7 @@ class Shove(Strict, frozen=True):
 class Wrestling(Strict, frozen=True):
     size_penalty: Number
     step_margin: Count
+    step_feet: Feet
     reversal_margin: Count
     reversal_rank: Rank
 
@@ -162,7 +165,9 @@ class Feint(Strict, frozen=True):
 class Breath(Strict, frozen=True):
     least: Count
     chain: Count
+    chains_per_level: Count
     catch_breath: DiceText
+    catch_breaths: Count
     least_healed: Count
     warding_cost: Count
     warding_ac: Number
@@ -170,11 +175,15 @@ class Breath(Strict, frozen=True):
 
 
 class Defense(Strict, frozen=True):
+    braces: Count
     unshakable_sizes: Count
+    specialization_rank: Rank
     leverage_sizes: Count
     hafted_feet: Feet
     hafted_resist: Number
+    steel_walls: Count
     interpose_slots: Count
+    slip_feet: Feet
 
 
 class Training(Strict, frozen=True):
@@ -196,6 +205,7 @@ class TraitRules(Strict, frozen=True):
     sweep_cone: Feet
     lift_feet: Feet
     hard_to_pin: Number
+    swift_shoves: Count
 
 
 class Rules(Strict, frozen=True):
@@ -224,27 +234,3 @@ class Rules(Strict, frozen=True):
     defense: Defense
     training: Training
     traits: TraitRules
-
-
-def check_rules(rules: Rules, sides: Sequence[str], fault: Fault) -> None:
-    levels = rules.saves.levels
-    if levels[:1] != (0,) or list(levels) != sorted(set(levels)):
-        fault(("saves", "levels"), "the levels must start at 0 and rise")
-    for save in get_args(Save):
-        if len(getattr(rules.saves, save)) != len(levels):
-            fault(("saves", save), f"it needs one number for each of the {len(levels)} levels")
-    for key in ("crushing_size", "immense_size", "stomp_size"):
-        known(fault, ("traits", key), "size", getattr(rules.traits, key), rules.sizes)
-    for name, size in rules.sizes.items():
-        if size.shove_die not in rules.shove.dice:
-            fault(
-                ("sizes", name, "shove_die"), f"it must be one of rules.shove.dice: {list(rules.shove.dice)}"
-            )
-    for name, spell in rules.spells.items():
-        if bool(spell.cone) == bool(spell.range or spell.radius) or (spell.radius and not spell.range):
-            fault(("spells", name), "a spell has either a `cone`, or a `range` with an optional `radius`")
-    for name, weapon in rules.weapons.items():
-        if weapon.range and list(weapon.range) != sorted(weapon.range):
-            fault(("weapons", name, "range"), "short, medium and long range must rise")
-    if rules.weapons["unarmed"].range:
-        fault(("weapons", "unarmed", "range"), "bare hands have no range")

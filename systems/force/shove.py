@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from affray.engine.changes import Place
 from affray.engine.decisions import Asking, Procedure
 from affray.engine.events import Terms
-from affray.engine.geometry import DIRECTIONS, FEET_PER_SQUARE, Step, away
+from affray.engine.geometry import DIRECTIONS, FEET_PER_SQUARE, Step, away, feet
 from affray.engine.grid import DROP, HAZARD
 from affray.engine.paths import blocker, direction_refusal, slide
 
@@ -91,24 +91,24 @@ class Takedown(Shove):
     word = "takedown"
 
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
-        line = away(unit.body, target.body)
+        line, gap = away(unit.body, target.body), feet(unit.body, target.body) - FEET_PER_SQUARE
         band = yield from shove(t, unit, target, "takedown")
         if band not in (DOUBLE, QUADRUPLE) or not prone(target) or target.status.out:
             return
         if not rooted_to_spot(unit):
-            path = _push_line(t, unit, target, line, getattr(t.rules.shove, band).feet)
+            path = _push_line(t, unit, target, line, gap + getattr(t.rules.shove, band).feet)
             yield from walk(t, unit, path, "follow", "F7.4", wary=airborne(unit))
         if able(unit) and not unit.grapple.held_by and out_of_reach(t, unit, target) is None:
             yield from wrestle(t, unit, target)
 
 
-def _push_line(t: Field, unit: Fighter, target: Fighter, line: Step, feet: int) -> list[int]:
-    """Up the line until it is adjacent to the target, or is stopped."""
+def _push_line(t: Field, unit: Fighter, target: Fighter, line: Step, most: int) -> list[int]:
+    """Up the line until it is adjacent to the target, is stopped, or has gone `most` feet."""
     grid, span = t.grid, unit.body.span
     path, here = [], unit.square
-    for _ in range(slide(t, unit, line, (feet + t.rules.defense.hafted_feet) // FEET_PER_SQUARE).steps):
+    for _ in range(slide(t, unit, line, most // FEET_PER_SQUARE, airborne(unit)).steps):
         ahead = here + grid.shift(line)
-        if target in t.around(here, span) or grid.enters(here, ahead, span, DROP):
+        if target in t.around(here, span) or (grid.enters(here, ahead, span, DROP) and not airborne(unit)):
             break
         path.append(here := ahead)
     return path
@@ -126,6 +126,7 @@ class DefensiveShove(AgainstHolder):
         m = defensive(t, unit, target)
         if _contact(t, m) and (yield from force_roll(t, m, tiers(t, MET))):
             holds.unlink(t, target, "F7.5")
+            holds.disrupt(t, target)
             yield from push(t, unit, target, t.rules.shove.defensive_feet, "F7.5", m.natural_20)
             holds.scramble(t, unit)
 

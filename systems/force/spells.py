@@ -123,9 +123,11 @@ def resolve(t: Field) -> None:
     spent = Set(unit.id, "spent", tuple(sorted((*unit.kit.spent, name))))
     changes = (spent, Set(unit.id, "aim", ""), Set(unit.id, "casting", ""), unqueue(t, MAGIC))
     t.emit(Cast(unit.id, name, aim, tuple(victim.id for victim in victims), rule="F5.5", changes=changes))
-    overkill = 2 * max(victim.health.hp for victim in victims)
+    # Beyond this total everybody dies, or is spared, alike.
+    percent = t.rules.attacks.saved_percent if spell.save else 100
+    overkill = -(-100 * max([victim.health.hp for victim in victims], default=0) // (percent or 100))
     total = t.amount(unit, "spell", dice(spell.damage), (), "F5.5", 0, overkill, means=name)
     for victim in victims:
         if victim.health.hp:
-            halved = spell.save is not None and not victim.status.out and saves(t, victim, spell.save, "F5.5")
-            harm.hurt(t, unit, victim, total // 2 if halved else total, name, "F5.5")
+            saved = spell.save is not None and saves(t, victim, spell.save, "F5.5")
+            harm.hurt(t, unit, victim, total * percent // 100 if saved else total, name, "F5.5")

@@ -37,12 +37,12 @@ class CatchBreath(Act):
     def lacks(self, t: Field, unit: Fighter) -> str | None:
         if unit.grapple.held_by or not able(unit):
             return "it is held"
-        if marks.find(unit, "caught breath"):
-            return "it has caught its breath once already"
+        if marks.tally(unit, "caught breath") >= t.rules.breath.catch_breaths:
+            return "it cannot catch its breath again in this battle"
         return "it is unhurt" if unit.health.hp >= unit.health.max_hp else None
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
-        marks.put(t, unit, Mark("caught breath", marks.BATTLE), "F10.3")
+        marks.count(t, unit, "caught breath", marks.BATTLE, "F10.3")
         rules, con, room = t.rules.breath, unit.sheet.block.con, unit.health.max_hp - unit.health.hp
         terms = (("CON", con),) if con else ()
         gained = t.amount(

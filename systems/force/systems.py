@@ -12,7 +12,7 @@ from ..common.verbs import perform_staged
 from . import attacks, chain, flight, harm, holds, hooks, marks, movement, spells, stance, wrestling
 from .components import Field, Fighter
 from .events import Revealed
-from .posture import STANCE, able, airborne, aloft, held, in_hold
+from .posture import STANCE, able, airborne, aloft, held, in_hold, pinned
 from .rules import Rules
 
 FIGHT = "fight"
@@ -40,6 +40,10 @@ class Muster(Step):
             if block.holds:
                 target = t.units[block.holds]
                 holds.take(t, unit, target, "F8.2", target.sheet.starting_grip)
+        for unit in t.roster:
+            if pinned(unit) and not unit.grapple.held_by:
+                bound = Set(unit.id, "bound", unit.sheet.starting_grip)
+                t.emit(Noted(unit.id, "bound", rule="F6", changes=(bound,)))
         t.emit(Mustered(changes=(Set(BATTLE, "phase", "upkeep"),)))
 
 
@@ -158,8 +162,8 @@ class Action(Step):
         menu = unit.sheet.actions
         action = yield Decision(_ACTION, unit, (PASS,) if unit.status.out else menu)
         yield from menu.perform(t, unit, action)
-        if hooks.ACTED in unit.hooks and action != PASS and t.clock.phase != rounds.ACTION:
-            t.emit(Noted(unit.id, "acted", rule="F3.1", changes=(rounds.queue(t, Swift.name),)))
+        if unit.hooks and action != PASS and t.clock.phase != rounds.ACTION:
+            movement.acted(t, unit)
 
 
 class Missile(Step):
@@ -199,7 +203,7 @@ class Grind(Step):
 class Swift(Step):
     """What a trait adds on top of the action."""
 
-    name, priority, follows = "swift", 10, False
+    name, priority, follows = movement.SWIFT, 10, False
 
     def process(self, t: Field) -> Procedure:
         unit = t.units[t.clock.turn]

@@ -3,21 +3,16 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from .rules import RANKS, Rank, Training, at_least
+from .rules import Rank, Training, at_least
 
 
 def chance(rules: Training, base: Fraction, rank: Rank, partner: Rank | None) -> Fraction:
-    for word in (rank, partner or "none"):
-        if word not in RANKS:
-            raise ValueError(f"there is no rank {word!r}; choose from {', '.join(RANKS)}")
     if partner is not None and at_least(partner, rank):
         return base
     return base * rules.unpartnered_percent / 100
 
 
-def iron_body_lacks(
-    rules: Training, motes: Mapping[str, str | None], days: int, hours_a_day: int
-) -> list[str]:
+def iron_body_lacks(rules: Training, motes: Mapping[str, str], days: float, hours_a_day: float) -> list[str]:
     needs = {
         "the Knowledge Arcana Mote at Magical Engineering": motes.get("knowledge-arcana")
         == "magical-engineering",

@@ -1,12 +1,14 @@
 """The Gap, the Grip, the Grind and the Escape (section 8), and the Trip (F7.7)."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from affray.engine.decisions import DECLINE, Asking, Decision, Procedure, Prompt
 from affray.engine.dice import dice
 from affray.engine.events import Terms
-from affray.engine.grid import HAZARD
-from affray.engine.paths import steps_open
+from affray.engine.geometry import FEET_PER_SQUARE
+from affray.engine.grid import HAZARD, squares_in
+from affray.engine.paths import flood, free_anchors
 
 from ..common.events import Noted
 from ..common.rounds import queue, unqueue
@@ -86,8 +88,10 @@ def grind_rows(t: Field) -> list[str]:
 
 def grind(t: Field) -> Procedure:
     holder = t.units[t.clock.turn]
-    target, rows = held(t, holder), grind_rows(t)
     t.emit(Noted(holder.id, "grinding", rule="F8.3", changes=(unqueue(t, GRIND),)))
+    if not holder.grapple.holds:  # A referee may have ended the hold since the Grind was chosen.
+        return
+    target, rows = held(t, holder), grind_rows(t)
     holds.tighten(t, holder, HELD, "F8.3")
 
     def highest_row(total: int, needed: int) -> str:
@@ -165,12 +169,18 @@ class Escape(AgainstHolder):
         if band == "success" or in_hold(unit) or not able(unit):
             return
         reversal = ("reversal",) if band == "reversal" and target in t.foes_beside(unit) else ()
-        steps = squares_offered(t, "step", steps_open(t, unit))
+        steps = squares_offered(t, "step", steps_within(t, unit, rules.step_feet))
         action = yield Decision(_ESCAPED, unit, (*reversal, *steps, DECLINE), target)
         if action == "reversal":
             holds.take(t, unit, target, "F8.4")
         elif action != DECLINE:
             step(t, unit, steps[action], "step", "F8.4")
+
+
+def steps_within(t: Field, unit: Fighter, feet: int) -> list[int]:
+    """Where a free step of so many feet may end."""
+    layers = flood(t.grid, 1 << unit.square, unit.body.span, free_anchors(t, unit, t.grid.ground))
+    return squares_in(sum(islice(layers, 1, 1 + feet // FEET_PER_SQUARE)))
 
 
 def step(t: Field, unit: Fighter, square: int, manner: str, rule: str) -> None:

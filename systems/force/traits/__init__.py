@@ -2,7 +2,7 @@
 
 from affray.engine.hooks import Trait
 
-from ..rules import RANKS, Rank
+from ..rules import RANKS, Rank, Rules
 from ..statblock import StatBlock
 from . import adhesive, bastion, feint, flowing, force_defense, grabs, hafted, knacks, snatch, swallow, sweeps
 
@@ -32,6 +32,15 @@ TRAITS = _by_name(
 )
 
 SPECIALIZATIONS = _by_name(hafted.HAFTED_GUARD, bastion.BASTION, flowing.FLOWING_DEFLECTION)
+
+BUILDS_ON = {bastion.SHIELD_INTERPOSE.name: bastion.BASTION.name}
+"""The traits that need a specialization."""
+
+
+def slots_taken(block: StatBlock, rules: Rules) -> int:
+    """The skill slots that its traits cost."""
+    costs = {bastion.SHIELD_INTERPOSE.name: rules.defense.interpose_slots}
+    return sum(costs.get(name, 0) for name in set(block.traits))
 
 
 def _up_to(ranks: dict[Rank, Trait], rank: Rank) -> list[Trait]:

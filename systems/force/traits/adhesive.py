@@ -9,7 +9,6 @@ from ..components import Field, Fighter
 from ..hooks import Hit
 from ..maneuvers import shove_die, topples
 from ..posture import Act
-from ..rolls import winded
 
 RULE = "adhesive-grip"
 
@@ -33,10 +32,7 @@ class FreeWeapon(Act):
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
         foe = _gripper(t, unit)
         assert foe is not None
-        terms, against = (
-            (("FR", unit.ratings.fr), *winded(t, unit)),
-            defence.floored(t, defence.resist(t, foe)),
-        )
+        terms, against = (("FR", unit.ratings.fr),), defence.floored(t, defence.resist(t, foe))
         if t.roll(unit, self.word, shove_die(t, unit), terms, against, meets, RULE, foe.id) == "success":
             arms.regain_arms(t, unit, foe.id, RULE)
 

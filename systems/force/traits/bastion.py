@@ -18,8 +18,10 @@ class SteelWall(Act):
     free = True
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
-        if marks.find(unit, "steel wall used"):
-            return "it has done so once already"
+        if marks.tally(unit, "steel wall used") >= t.rules.defense.steel_walls:
+            return "it cannot do so again in this battle"
+        if marks.find(unit, self.word):
+            return "its steel wall is up already"
         if not able(unit):
             return "it is restrained"
         return None if wielding(unit, "bastion") else "it has no bastion weapon in hand"
@@ -27,7 +29,7 @@ class SteelWall(Act):
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
         arm = wielding(unit, "bastion")
         assert arm is not None
-        marks.put(t, unit, Mark("steel wall used", marks.BATTLE), "F10.5")
+        marks.count(t, unit, "steel wall used", marks.BATTLE, "F10.5")
         marks.put(t, unit, Mark(self.word, marks.TURN_START, defence.FD, arm.dice.sides), "F10.5")
 
 

@@ -97,7 +97,7 @@ def _free_maneuver(t: Field, unit: Fighter, target: Fighter) -> Procedure:
 
 def strikes_too(t: Field, unit: Fighter) -> bool:
     """Feint-to-Strike (F9.3). An off hand does not count as a second attack."""
-    attacks = sum(arm.hand != "off_hand" for arm in unit.sheet.blows)
+    attacks = len(unit.sheet.blows) - bool(unit.sheet.block.off_hand) * t.rules.attacks.off_hand_attacks
     return _ranks(unit, "master") and attacks >= t.rules.feint.strike_attacks
 
 

@@ -3,7 +3,6 @@
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.events import Term
 from affray.engine.hooks import Trait
-from affray.engine.paths import steps_open
 
 from ...common.verbs import squares_offered
 from .. import hooks
@@ -11,7 +10,7 @@ from ..arms import wielding
 from ..components import Field, Fighter
 from ..hooks import Maneuver
 from ..posture import able, in_hold
-from ..wrestling import step
+from ..wrestling import step, steps_within
 
 _LABEL = "redirection"
 _SLIP = Prompt("reaction", "slip", "F10.5")
@@ -33,7 +32,7 @@ def _resist(t: Field, unit: Fighter, _: None) -> Term | None:
 def _slip(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
     if m.guard or not able(unit) or in_hold(unit) or all(label != _LABEL for label, _ in m.defence):
         return
-    squares = squares_offered(t, "slip", steps_open(t, unit))
+    squares = squares_offered(t, "slip", steps_within(t, unit, t.rules.defense.slip_feet))
     action = yield Decision(_SLIP, unit, (*squares, DECLINE), m)
     if action != DECLINE:
         step(t, unit, squares[action], "slip", "F10.5")

@@ -4,7 +4,7 @@ from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.hooks import Trait
 
 from .. import harm, hooks, marks
-from ..components import Field, Fighter, Mark
+from ..components import Field, Fighter
 from ..hooks import Maneuver, Push
 from ..posture import STANCE, able
 from ..rules import Rank
@@ -21,10 +21,13 @@ def _working(t: Field, unit: Fighter) -> bool:
 def _brace(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
     bonus = max(unit.sheet.block.str, unit.sheet.block.con)
     counts = bonus > 0 and (t.rules.fd_shifts_resist or not m.against_resist)
-    if not (counts and _working(t, unit) and able(unit)) or marks.find(unit, "braced"):
+    if (
+        not (counts and _working(t, unit) and able(unit))
+        or marks.tally(unit, "braced") >= t.rules.defense.braces
+    ):
         return
     if (yield Decision(_BRACE, unit, ("brace", DECLINE), m)) != DECLINE:
-        marks.put(t, unit, Mark("braced", marks.ROUND), "F10.4")
+        marks.count(t, unit, "braced", marks.ROUND, "F10.4")
         m.bracing += (("brace", bonus),)
 
 

@@ -8,7 +8,7 @@ from affray.engine.hooks import Trait
 from ...common.events import Noted
 from ...common.rounds import ACTION
 from .. import chain, harm, hooks, marks
-from ..components import Field, Fighter, Mark
+from ..components import Field, Fighter
 from ..hooks import Hit, Maneuver
 from ..posture import STANCE, able, prone
 from ..shove import Shove
@@ -49,19 +49,27 @@ def _chop(t: Field, unit: Fighter, hit: Hit) -> None:
         chain.earn(t, unit)
 
 
+def _swift_left(t: Field, unit: Fighter) -> bool:
+    return marks.tally(unit, "swift shove") < t.rules.traits.swift_shoves
+
+
 class SwiftShove(Shove):
     """The turn's first Shove leaves the action still to come."""
 
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
-        if not marks.find(unit, "swift shove"):
-            marks.put(t, unit, Mark("swift shove", marks.TURN), "brute-push")
+        if _swift_left(t, unit):
+            marks.count(t, unit, "swift shove", marks.TURN, "brute-push")
             t.emit(Noted(unit.id, "action kept", rule="brute-push", changes=(Set(BATTLE, "phase", ACTION),)))
         return super().aim(t, unit, target)
 
 
 def _shove_afterwards(t: Field, unit: Fighter, _: None) -> Procedure:
-    if not marks.find(unit, "swift shove"):
-        yield from _SWIFT_MENU.perform(t, unit, (yield Decision(_SWIFT, unit, _SWIFT_MENU)))
+    while _swift_left(t, unit) and not unit.status.out:
+        action = yield Decision(_SWIFT, unit, _SWIFT_MENU)
+        if action == DECLINE:
+            return
+        marks.count(t, unit, "swift shove", marks.TURN, "brute-push")
+        yield from _SWIFT_MENU.perform(t, unit, action)
 
 
 SWARM = Trait("swarm", hooks.MASS(_swarm))
