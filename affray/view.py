@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, Protocol
 
 from .engine.decisions import Decision
-from .engine.events import Chose, Event
+from .engine.events import Event
 from .engine.history import seen_by
 from .engine.runner import AnyTable
 from .engine.streams import Rng
@@ -69,7 +69,7 @@ class Observation(dict[str, Any], View):
         View.__init__(self, battle.fork(seed=0, as_side=side), side)
         runner, clock = battle._runner, self._table.clock
         decision, outcome = runner.decision, runner.outcome
-        own = [event for event in runner.tail() if isinstance(event, Chose) and event.audience == side]
+        own = [event for event in runner.secrets() if event.audience == side]
         dict.__init__(
             self,
             side=side,

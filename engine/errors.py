@@ -32,7 +32,7 @@ class OddsBudgetError(AffrayError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
     names = list(known)
-    # A longer form of a known word, such as `shove_resist`, is close in one of its parts.
+    # A longer form of a known word, such as `start_at`, is close in one of its parts.
     close = get_close_matches(word[:100], names, n=1) or [
         name for part in re.split(r"[\s_-]", word[:100]) for name in get_close_matches(part, names, 1, 0.8)
     ]

@@ -99,9 +99,8 @@ class Question:
             raise IllegalAction(f"nobody can {action!r}: the battle is over")
         side, tail = runner.decision.side, runner.tail()
         # What the chooser cannot see counts as not yet chosen.
-        script = [
-            each.action if each.audience in (None, side) else "" for each in tail if isinstance(each, Chose)
-        ]
+        hidden = [each.n for each in runner.secrets() if each.audience != side]
+        script = ["" if each.n in hidden else each.action for each in tail if isinstance(each, Chose)]
         script.append(legal(runner.decision.unit, action, runner.decision.refusal))
         rolled = list(throws(tail))
 

@@ -1,6 +1,6 @@
 """The loop that runs procedures, pauses at their decisions, and forks."""
 
-from collections.abc import Callable
+from collections.abc import Container
 from typing import Any
 
 from .board import changes_between, empty_board, fold
@@ -153,6 +153,12 @@ class Runner:
         """The events of the procedure that is paused."""
         return self.table.since(self.table.boundary)
 
+    def secrets(self) -> list[Chose]:
+        """The choices not yet revealed. A procedure reveals them before it asks anything in the open."""
+        if self.decision is None or not self.decision.prompt.secret:
+            return []
+        return [each for each in self.tail() if isinstance(each, Chose) and each.audience is not None]
+
     def fork(self, seed: int | None = None, as_side: str | None = None) -> "Runner":
         """A copy that goes on alone. A generator cannot be copied, so the paused one is run again."""
         source = self.table
@@ -164,30 +170,28 @@ class Runner:
         if self.decision is None:
             return twin
         table.stirred = False
-        guess = None
-        if as_side is not None:
-            rng = Rng(f"hidden\0{seed}")
-
-            def guess(event: Chose, decision: Decision) -> str | None:
-                return None if event.audience in (None, as_side) else rng.choice(decision.options)
-
-        twin.follow(self.tail(), guess)
+        hidden = [each.n for each in self.secrets() if each.audience != as_side] if as_side else ()
+        twin.follow(self.tail(), hidden, seed)
         twin.resume_counts(self.serial, self.choices.copy())
         if seed is not None:
             twin.reseed(seed)
         return twin
 
-    def follow(self, tail: list[Event], guess: Callable[[Chose, Decision], str | None] | None = None) -> None:
-        """From a boundary, do again what these events record. The dice must already stand after them."""
+    def follow(self, tail: list[Event], hidden: Container[int] = (), seed: int | None = None) -> None:
+        """From a boundary, do again what these events record. The dice must already stand after them.
+
+        The choices numbered in `hidden` are drawn anew, from the seed.
+        """
         t = self.table
         live = t.dice
         if tail:
             t.dice = RecordedDice(throws(tail), live)
         self.advance()
         for event in tail:
-            if isinstance(event, Chose):
-                guessed = guess(event, self.decision) if guess and self.decision else None
-                self.choose(guessed or event.action, "" if guessed else event.note)
+            if event.n in hidden and self.decision:
+                self.choose(Rng(f"hidden\0{seed}", self.serial).choice(self.decision.options))
+            elif isinstance(event, Chose):
+                self.choose(event.action, event.note)
             elif isinstance(event, Reseeded):
                 t.record(Reseeded(event.seed, audience=NOBODY))
         t.dice = live

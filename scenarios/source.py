@@ -34,7 +34,8 @@ class Source:
         self, label: str, data: dict[str, Any], text: str = "", file: FilePath | None = None
     ) -> None:
         self.label = label
-        self.data = data
+        # `$schema` is for the editor.
+        self.data = {key: value for key, value in data.items() if key != "$schema"}
         self.text = text
         self.file = file
 

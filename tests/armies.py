@@ -56,6 +56,19 @@ def force_block(rng):
     return {"base": rng.choice(list(bestiary("force")))} if rng.random() < 0.45 else force_character(rng)
 
 
+def in_a_hold(rng):
+    """Rules deep inside a hold would seldom come up from a standing start."""
+    wrestler = force_character(rng) | {"fr_slots": 20}
+    holder = rng.choice([{"base": "purple-worm"}, wrestler, wrestler, wrestler | {"fr_slots": 0}])
+    held = force_character(rng) | {"hp": 60}
+    held["mastery"]["wrestling"] = "expert"
+    return [
+        {"id": "holder", "side": "red", "at": [0, 2], "holds": "held", **holder},
+        {"id": "held", "side": "blue", **held},
+        {"id": "flyer", "side": "blue", "base": "griffon", "conditions": ["airborne"]},
+    ]
+
+
 def violence_block(rng):
     rules = game("violence").defaults
     weapon = rng.choice([*rules["weapons"], "unarmed", "unarmed", "dagger"])
@@ -100,6 +113,8 @@ def random_scenario(ruleset, rng):
                 for number in range(rng.randint(1, 4))
             ],
         }
+        if ruleset == "force" and rng.random() < 0.3:
+            data["combatants"] += in_a_hold(rng)
         goal = rng.choice(
             [{"kill": "blue0"}, {"survive": 6}, {"hold": [[1, 3]], "rounds": 2}, {"reach": [[0, 2]]}]
         )
@@ -107,5 +122,5 @@ def random_scenario(ruleset, rng):
         try:
             return affray.load(data)
         except affray.ScenarioError as error:
-            if "no room" not in str(error):
+            if "no room" not in str(error) and "not adjacent" not in str(error):
                 raise

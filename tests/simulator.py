@@ -7,7 +7,6 @@ import contextlib
 import random
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ import pytest
 import affray
 from affray.engine.board import empty_board, fold
 from tests.armies import random_scenario
+from tests.coverage import Coverage
 
 ILLEGAL = ["", "dance", "attack nobody", "move 999,999", "move -1,0", "pass now", "push-out up", "attack", 7]
 MOST_DECISIONS = 5000
@@ -29,6 +29,8 @@ def random_choice(battle, rng):
     if decision.topic == "move" and rng.random() < 0.6 and not {"take-off", "stand"} & set(by_word):
         brawler = affray.agents.bundled("brawler", battle.scenario.ruleset)
         return brawler.choose(affray.View(battle, decision.side), decision, affray.Rng(str(rng.random())))
+    if decision.kind == "pick" and rng.random() < 0.5:
+        return decision.options[0]
     if decision.kind in ("intention", "action") and rng.random() < 0.6:
         by_word = {word: options for word, options in by_word.items() if word not in ("pass", "stance")}
     return rng.choice(by_word[rng.choice(list(by_word))])
@@ -66,6 +68,8 @@ def check_pause(battle, board, rng):
     for option in battle.decision.options:
         with battle.fork() as fork:
             fork.choose(option)
+    view = battle.observe(battle.decision.side)
+    assert (view.state(), view.fork(1).decision) == (battle.state(), battle.decision)
     with contextlib.suppress(affray.OddsBudgetError):
         chances = battle.odds(rng.choice(battle.decision.options), budget=40)
         assert all(sum(each["at"].values()) == 1 for each in chances.combatants.values())
@@ -114,7 +118,7 @@ def _simulate(ruleset, seed, quick, scenario, save):
 
 if __name__ == "__main__":
     name, first, count = [*(word for word in sys.argv[1:] if word != "--quick"), 1][:3]
-    seen = Counter()
-    for each in range(int(first), int(first) + int(count)):
-        seen.update(event.type for event in simulate(name, each, "--quick" in sys.argv))
-    print(*(f"{kind} {times}" for kind, times in seen.most_common()), sep=", ")
+    with Coverage(name) as coverage:
+        for each in range(int(first), int(first) + int(count)):
+            coverage.count(simulate(name, each, "--quick" in sys.argv))
+    print("never fired:", ", ".join(sorted(coverage.unfired)) or "nothing")

@@ -1,6 +1,7 @@
 import pytest
 
 from affray.systems import RULESETS
+from tests.coverage import Coverage
 from tests.simulator import simulate
 
 
@@ -8,3 +9,13 @@ from tests.simulator import simulate
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_every_pause_keeps_the_kernels_promises(ruleset, seed):
     assert simulate(ruleset, seed)[-1].type == "ended"
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_random_armies_fire_every_event_action_and_trait(ruleset):
+    with Coverage(ruleset) as coverage:
+        for seed in range(1000):
+            coverage.count(simulate(ruleset, seed, quick=True))
+            if not coverage.unfired:
+                break
+    assert coverage.unfired == set()

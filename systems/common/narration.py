@@ -26,6 +26,8 @@ class Phrases:
     """By an action's word, for choices that the events after them would not tell."""
     gained: Mapping[str, str]
     lost: Mapping[str, str] = field(default_factory=dict)
+    headings: Mapping[type[Event], str] = field(default_factory=dict)
+    """Events that begin a new part of the account."""
 
 
 class Line(NamedTuple):
@@ -100,6 +102,8 @@ class Narrator:
     def _lines(self, event: Event) -> Iterator[Line]:
         if isinstance(event, common.RoundBegan):
             yield Line(event.n, "heading", f"Round {event.round}")
+        elif type(event) in self.phrases.headings:
+            yield Line(event.n, "heading", self.phrases.headings[type(event)])
         elif isinstance(event, kernel.Ended):
             yield from (Line(event.n, "result", text) for text in _ending(event.outcome))
         elif text := self._tell.get(type(event), _plainly)(event, self):

@@ -185,6 +185,15 @@ def test_a_fork_for_one_side_draws_the_enemys_intentions_anew():
     assert {each[4] for each in drawn} == {"fight"}
 
 
+def test_intentions_that_have_been_revealed_are_not_drawn_anew():
+    battle = affray.Battle(scenario("force"), 1)
+    battle.choose("stance")
+    battle.choose("stance")
+    assert battle.decision.topic == "warding-wield"
+    assert all(battle.fork(seed, as_side="red").events[:-1] == battle.events for seed in range(10))
+    assert battle.odds("decline").combatants["b"]["conditions"]["stance"] == 1
+
+
 def test_each_effect_leads_back_to_its_roll_and_its_choice():
     dice = ScriptedDice({"a": {"initiative": 6, "attack": 15, "damage": 8}, "b": {"initiative": 1}})
     battle = play_until(affray.Battle(scenario("force", a={"weapon": "sword"}), dice=dice), "action")

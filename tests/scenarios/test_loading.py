@@ -80,7 +80,7 @@ def test_a_file_as_windows_saves_it_means_the_same(load, encoding):
 
 
 def test_json_has_the_same_keys_and_its_faults_have_lines_too(load):
-    text = json.dumps(tomllib.loads(CLEAN), indent=1)
+    text = json.dumps({"$schema": "scenario.json"} | tomllib.loads(CLEAN), indent=1)
     assert load(text, name="fight.json") == load()
     line = text.splitlines().index('   "count": 3') + 1
     with pytest.raises(affray.ScenarioError, match=f"line {line}, combatants.kobold.cuont"):

@@ -1,0 +1,82 @@
+"""Which events, actions and parts of traits have never fired in the simulator."""
+
+from dataclasses import replace
+
+from affray.engine.decisions import Verb
+from affray.engine.hooks import Trigger
+from affray.systems import game
+from affray.systems.force import traits
+
+# Inputs come from outside, and no bundled trait nests deeply enough to be curbed. Each has its own tests.
+KERNEL = ("spawned", "rolled", "lots-drawn", "chose", "defaulted", "ended")
+
+WORDS = {
+    "force": "fight stance cast move withdraw stand pick-up release take-off land attack shoot shove takedown"
+    " defensive-shove push-out trip wrestle grind escape step reversal catch-breath warding-wield cut-free"
+    " free-weapon grip brace interpose vault slip throw disarm",
+    "violence": "move stand pick-up attack shoot reload release injure grapple break",
+}
+
+
+class Watched:
+    """Stands in for a trait's handler, and tells when it has an effect."""
+
+    def __init__(self, attached, fired):
+        self.handler, self.is_trigger, self.fired = (
+            attached.handler,
+            isinstance(attached.hook, Trigger),
+            fired,
+        )
+
+    def __eq__(self, other):
+        return other is self.handler
+
+    def __call__(self, t, *arguments):
+        if self.is_trigger:
+            return self.run(t, arguments)
+        result = self.handler(t, *arguments)
+        if result:
+            self.fired()
+        return result
+
+    def run(self, t, arguments):
+        before = t.count
+        yield from self.handler(t, *arguments) or ()
+        if t.count > before:
+            self.fired()
+
+
+class Coverage:
+    def __init__(self, ruleset):
+        rules = game(ruleset).defaults
+        rows = rules["grind"] if ruleset == "force" else rules["grapple"]["rows"]
+        self.unfired = {f"event {kind.__struct_config__.tag}" for kind in game(ruleset).events}
+        self.unfired |= {f"event {kind}" for kind in KERNEL}
+        self.unfired |= {f"action {word}" for word in (*WORDS[ruleset].split(), *rows)}
+        tables = (traits.TRAITS, traits.SPECIALIZATIONS, traits.feint.RANKS, traits.force_defense.RANKS)
+        self._traits = {
+            each: each.attached for table in tables for each in table.values() if ruleset == "force"
+        }
+
+    def _watch(self, trait, attached):
+        if isinstance(attached.handler, Verb):
+            self.unfired.add(f"action {attached.handler.word}")
+            return attached
+        label = f"trait {trait.name} ({attached.hook.name})"
+        self.unfired.add(label)
+        return replace(attached, handler=Watched(attached, lambda: self.unfired.discard(label)))
+
+    def __enter__(self):
+        for trait, attached in self._traits.items():
+            trait.attached = tuple(self._watch(trait, each) for each in attached)
+        return self
+
+    def __exit__(self, *error):
+        for trait, attached in self._traits.items():
+            trait.attached = attached
+
+    def count(self, events):
+        for event in events:
+            self.unfired.discard(f"event {event.type}")
+            if event.type == "chose":
+                self.unfired.discard(f"action {event.action.partition(' ')[0]}")
