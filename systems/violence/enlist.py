@@ -71,9 +71,9 @@ def _by_roll(factors: Factors) -> dict[Roll, tuple[str, ...]]:
 
 
 def enlist(block: StatBlock, rules: Rules) -> Entrant:
-    damage = max(block.shield_damage, int("shield-damaged" in block.conditions))
+    damage = max(block.shield_damage, int("shield-damaged" in block.conditions)) * _has_shield(block)
     implied = {
-        "shield-damaged": damage and _has_shield(block),
+        "shield-damaged": damage,
         "disarmed": "pinned" in block.conditions,
         "down": any(fate in block.conditions for fate in FATES),
     }

@@ -69,7 +69,8 @@ def shield_check(t: Field, by: Fighter, victim: Fighter, weapon: Arm) -> None:
     bands = {"broken": rules.broken, "damaged": rules.damaged, "holds": None}
     band = _check(t, victim, "shield", terms, bands, "V4.2", by.id, weapon.name)
     if band == "broken":
-        gone = (Set(who, "shield", False), Remove(who, "shield-damaged"), Add(who, "shield-broken"))
+        gone: Changes = (Set(who, "shield", False), Set(who, "shield_damage", 0))
+        gone += (Remove(who, "shield-damaged"), Add(who, "shield-broken"))
         t.emit(ShieldHarmed(who, by.id, damage, True, rule="V4.2", changes=gone))
     elif band == "damaged":
         dented = (Set(who, "shield_damage", damage + 1), Add(who, "shield-damaged"))
@@ -90,8 +91,8 @@ def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter) -> N
     holds.break_up(t, unit)
 
 
-def knock_prone(t: Field, unit: Fighter) -> None:
-    gain(t, unit, "prone", "V5.2")
+def knock_prone(t: Field, unit: Fighter, rule: str = "V5.2") -> None:
+    gain(t, unit, "prone", rule)
     if unit.gear.mounted:
         t.emit(Unhorsed(unit.id, rule="V2.2", changes=(Set(unit.id, "mounted", False),)))
 

@@ -2,7 +2,7 @@
 
 from affray.engine.changes import Add, Changes, Link, Remove, Set
 
-from ..common.events import HoldEnded, HoldTaken
+from ..common.events import HoldEnded, HoldTaken, Noted
 from .components import Field, Fighter, has
 
 
@@ -33,3 +33,9 @@ def break_up(t: Field, unit: Fighter) -> None:
     let_go(t, unit)
     for who in unit.grapple.held_by:
         let_go(t, t.units[who])
+
+
+def note_broken_arm(t: Field, unit: Fighter) -> None:
+    """For one who enters the fight: an arm that is useless with nobody holding it has been broken."""
+    if has(unit, "arm-locked") and not unit.grapple.held_by:
+        t.emit(Noted(unit.id, "broken arm", rule="V5.2", changes=(Set(unit.id, "arm_broken", True),)))

@@ -104,6 +104,11 @@ def _edge(event: e.EdgeGained, n: Narrator) -> str:
     return f"{who} has {event.bonus:+} against {target} until round {event.last_round} ends."
 
 
+def _gained(event: common.Gained, n: Narrator) -> str | None:
+    """A grapple's row, or a fall, has told of what it brings."""
+    return None if event.rule == "V5.2" else f"{n.name(event.who)} is {spaced(event.condition)}."
+
+
 def _hold_taken(event: common.HoldTaken, n: Narrator) -> str | None:
     """A grapple's row has told of its hold."""
     return None if event.rule == "V5.2" else n.say("{who} has hold of {target}.", event.who, event.target)
@@ -156,6 +161,7 @@ def _rolled(roll: Rolled, n: Narrator) -> str | None:
 PHRASES = Phrases(
     events={
         Rolled: _rolled,
+        common.Gained: _gained,
         common.HoldTaken: _hold_taken,
         common.HoldEnded: _hold_ended,
         common.WentOut: _went_out,
@@ -168,13 +174,12 @@ PHRASES = Phrases(
         e.EdgeGained: _edge,
         e.Unhorsed: lambda v, n: n.say("{who} is unhorsed.", v.who),
         e.Reloaded: lambda v, n: n.say("{who} reloads.", v.who),
-        e.AftermathBegan: lambda v, n: "The fighting is over, and those who are Down are seen to.",
         e.FateMet: _fate,
     },
     rolls={},
     bands={},
     choices={},
-    # The row or the fall that brings each of these has told of it.
-    gained=dict.fromkeys(("prone", "arm-locked", "pinned", "disarmed", "choking"), ""),
+    gained={},
+    headings={e.AftermathBegan: "Aftermath"},
     lost={"prone": "{who} stands up.", "disarmed": "{who} gathers up what was dropped."},
 )

@@ -23,7 +23,7 @@ class ViolenceReferee(Referee[Fighter, Rules]):
 
     def __init__(self) -> None:
         self.adds = {
-            "prone": harm.knock_prone,
+            "prone": partial(harm.knock_prone, rule=RULE),
             **{name: partial(gain, condition=name, rule=RULE) for name in ("disarmed", "moving")},
             **{name: partial(_knock_out, name) for name in ("down", "fallen")},
         }
@@ -45,8 +45,15 @@ class ViolenceReferee(Referee[Fighter, Rules]):
         if t.grid.marks[unit.square] == DROP:
             _knock_out("fallen", t, unit)
 
+    def joined(self, t: Field, unit: Fighter) -> None:
+        holds.note_broken_arm(t, unit)
+
     def refit(self, t: Field) -> None:
         for unit in t.standing():
+            if has(unit, "prone"):
+                harm.knock_prone(t, unit, RULE)
+            if has(unit, "choking") and t.rules.armor[unit.sheet.block.armor].heavy:
+                holds.break_up(t, unit)
             shield = unit.gear.shield
             wanted = {
                 "shield-damaged": shield and unit.gear.shield_damage > 0,

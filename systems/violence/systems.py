@@ -6,7 +6,7 @@ from affray.engine.dice import dice
 from affray.engine.ruleset import System
 
 from ..common import rounds
-from ..common.events import Mustered, Noted
+from ..common.events import Mustered
 from ..common.verbs import perform_staged
 from . import harm, holds
 from .advantage import own_tilt
@@ -28,9 +28,7 @@ class Muster(Step):
             if unit.sheet.block.holds:
                 holds.take(t, unit, t.units[unit.sheet.block.holds], "V5.3")
         for unit in t.roster:
-            # An arm that is useless with nobody holding it has been broken.
-            if has(unit, "arm-locked") and not unit.grapple.held_by:
-                t.emit(Noted(unit.id, "broken arm", rule="V5.2", changes=(Set(unit.id, "arm_broken", True),)))
+            holds.note_broken_arm(t, unit)
         t.emit(Mustered(changes=(Set(BATTLE, "phase", "initiative"),)))
 
 

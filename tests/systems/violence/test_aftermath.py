@@ -65,7 +65,8 @@ def test_both_going_down_in_one_exchange_is_a_draw_with_its_aftermath_in_the_log
 
     fight.battle.save(tmp_path / "draw.jsonl")
     told = affray.Replay.open(tmp_path / "draw.jsonl").narrate()
-    assert [line.strip() for line in told.splitlines() if line][-4:] == [
+    assert [line.strip() for line in told.splitlines() if line][-5:] == [
+        "Aftermath",
         "a is dead.",
         "b lies unconscious for 30 minutes.",
         "A draw after 1 round: no side is left standing.",

@@ -65,7 +65,7 @@ def test_a_shield_holds_is_damaged_or_is_gone(total, after):
     assert (bearer["shield"], bearer["shield_damage"], bearer["conditions"]) == after
 
 
-@pytest.mark.parametrize(("face", "after"), [(14, (3, ["shield-damaged"])), (15, (2, ["shield-broken"]))])
+@pytest.mark.parametrize(("face", "after"), [(14, (3, ["shield-damaged"])), (15, (0, ["shield-broken"]))])
 def test_each_damage_adds_two_to_the_next_shield_check(face, after):
     drill = violence(a=MACE, b=SHIELD | {"shield_damage": 2})
     drill.do("a: attack b", script({"a": 7, "b": 7}, shield={"b": face}))

@@ -68,7 +68,7 @@ def test_a_fault_names_its_place_and_its_cause(setup, place, cause):
         ({"shield": True, "conditions": ["shield-damaged"]}, {"shield_damage": 1}),
         (
             {"shield": True, "shield_damage": 2, "conditions": ["shield-broken"]},
-            {"shield": False, "conditions": ["shield-broken"]},
+            {"shield": False, "shield_damage": 0, "conditions": ["shield-broken"]},
         ),
         ({"conditions": ["fallen"]}, {"out": True, "conditions": ["fallen"]}),
         ({"conditions": ["critical"]}, {"out": True, "conditions": ["critical", "down"]}),
