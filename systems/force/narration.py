@@ -3,6 +3,7 @@
 from ..common import events as common
 from ..common.narration import Narrator, Phrases, spaced
 from . import events as e
+from .traits import swallow
 
 _SOURCES = {
     "hazard": "The hazard deals",
@@ -87,7 +88,7 @@ def _revealed(event: e.Revealed, n: Narrator) -> str:
 
 
 def _hold_ended(event: common.HoldEnded, n: Narrator) -> str:
-    if n.board.get(event.target, {}).get("out") or event.rule == "swallow-whole":
+    if n.board.get(event.target, {}).get("out") or event.rule == swallow.RULE:
         return ""
     return n.say(_PARTINGS.get(event.rule, "{who}'s hold on {target} ends."), event.who, event.target)
 

@@ -21,10 +21,8 @@ def _working(t: Field, unit: Fighter) -> bool:
 def _brace(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
     bonus = max(unit.sheet.block.str, unit.sheet.block.con)
     counts = bonus > 0 and (t.rules.fd_shifts_resist or not m.against_resist)
-    if (
-        not (counts and _working(t, unit) and able(unit))
-        or marks.tally(unit, "braced") >= t.rules.defense.braces
-    ):
+    left = marks.tally(unit, "braced") < t.rules.defense.braces
+    if not (counts and left and _working(t, unit) and able(unit)):
         return
     if (yield Decision(_BRACE, unit, ("brace", DECLINE), m)) != DECLINE:
         marks.count(t, unit, "braced", marks.ROUND, "F10.4")
