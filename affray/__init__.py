@@ -10,7 +10,7 @@ from .engine.decisions import Decision
 from .engine.errors import AffrayError, AgentError, IllegalAction, OddsBudgetError, ReplayError, ScenarioError
 from .engine.events import Event, Outcome
 from .engine.streams import Rng
-from .replays import Replay, RewoundWarning
+from .replays import Replay, ReplayWarning, RewoundWarning
 from .scenarios.loader import load
 from .scenarios.scenario import Scenario
 from .view import Agent, View
@@ -28,6 +28,7 @@ __all__ = [
     "Outcome",
     "Replay",
     "ReplayError",
+    "ReplayWarning",
     "RewoundWarning",
     "Rng",
     "Scenario",

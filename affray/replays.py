@@ -9,12 +9,14 @@ from msgspec import ValidationError
 
 from . import amendments
 from .engine import VERSION, logfile
+from .engine.audit import edited_roll
 from .engine.errors import ReplayError, ScenarioError
 from .engine.events import Chose, Edited, Ended, Event, Input, Outcome, RulesChanged
 from .engine.files import read_text
 from .engine.history import last_boundary
 from .engine.restore import Difference, restore, verify
 from .engine.runner import Runner
+from .engine.scripted import ScriptedDice
 from .scenarios.loader import resolve
 from .scenarios.scenario import Scenario
 from .scenarios.source import Source
@@ -29,13 +31,25 @@ class RewoundWarning(UserWarning):
     """A save was paused inside a rule that has since changed, and goes on from just before it."""
 
 
+class ReplayWarning(UserWarning):
+    """A replay is cut off, or a roll in it has been edited. It is read as it stands."""
+
+
 def _events_of(ruleset: str) -> Iterable[type[Event]]:
     return game(ruleset).events if ruleset in RULESETS else ()
 
 
 def encode(scenario: Scenario, seed: int, runner: Runner) -> bytes:
     table = runner.table
-    header = logfile.Header(logfile.FORMAT, VERSION, seed, table.count, table.boundary, scenario._data)
+    header = logfile.Header(
+        logfile.FORMAT,
+        VERSION,
+        seed,
+        table.count,
+        table.boundary,
+        scenario._data,
+        isinstance(table.dice, ScriptedDice),
+    )
     return logfile.encode(header, table.events())
 
 
@@ -56,10 +70,17 @@ class Replay:
     def __init__(self, text: str, place: str = "the replay") -> None:
         self._place = place
         self._log = logfile.decode(text, place, _events_of)
+        if self._log.cut_off:
+            warnings.warn(f"{self._log.cut_off}; it plays up to there", ReplayWarning, stacklevel=2)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Replay":
-        return cls(read_text(Path(path), MOST_BYTES, ReplayError), os.fspath(path))
+        """Raises ReplayError if it cannot be read. Warns with ReplayWarning if it is cut off or edited."""
+        replay = cls(read_text(Path(path), MOST_BYTES, ReplayError), os.fspath(path))
+        if not replay._log.header.scripted and (edited := edited_roll(replay.seed, replay._log.events)):
+            message = f"{replay._place}, line {edited[0] + 2}: the roll has been edited; {edited[1]}"
+            warnings.warn(message, ReplayWarning, stacklevel=2)
+        return replay
 
     @property
     def seed(self) -> int:
@@ -101,7 +122,9 @@ class Replay:
             nonlocal scenario
             scenario = amendments.amend(runner, scenario, amendments.checked_again(scenario, runner, event))
 
-        return verify(scenario._setup, self.seed, self._log.events, amend)
+        found = verify(scenario._setup, self.seed, self._log.events, amend)
+        cut = Difference(len(self._log.events), None, None, "the file is cut off")
+        return found or (cut if self._log.cut_off else None)
 
     def _scenario(self) -> Scenario:
         try:
@@ -112,6 +135,8 @@ class Replay:
     def _revive(self, at: int | None = None) -> tuple[Scenario, Scenario, Runner]:
         """The scenario as it began, as it now stands, and the live battle."""
         events, boundary = self._log.events, self._log.header.boundary
+        if self._log.cut_off:
+            boundary = last_boundary(events)
         if at is not None:
             if not (0 <= at < len(events) and isinstance(events[at], Chose)):
                 raise ReplayError(f"{self._place}: event {at} is not a choice")

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
 
 from .board import Board, empty_board, fold, frozen, plain
-from .changes import Changes, Set
+from .changes import BATTLE, Changes, Set
+from .components import Clock
 from .errors import ReplayError
 from .events import KERNEL_EVENTS, Event, Rewound, Unknown
 
 FORMAT = 1
 
 
-class Header(Struct, frozen=True, tag_field="type", tag="affray-replay"):
+class Header(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="affray-replay"):
     format: int
     engine: str
     seed: int
@@ -22,6 +23,8 @@ class Header(Struct, frozen=True, tag_field="type", tag="affray-replay"):
     boundary: int
     """Where the paused procedure began; the end of the log if none is paused."""
     scenario: dict[str, Any]
+    scripted: bool = False
+    """Whether a test's script gave the dice, in place of the seed."""
 
 
 class Log(NamedTuple):
@@ -29,6 +32,8 @@ class Log(NamedTuple):
     events: list[Event]
     board: Board
     """The fold of the events."""
+    cut_off: str = ""
+    """Where the file stops, if it stops short."""
 
 
 class _Envelope(Struct):
@@ -71,8 +76,8 @@ def decode(text: str, place: str, events_of: Callable[[str], Iterable[type[Event
         try:
             data = json.decode(line)
         except (DecodeError, RecursionError) as error:
-            if number == lines[-1][0]:
-                raise ReplayError(f"{here}: {_cut_off(len(events), header)}") from None
+            if number == lines[-1][0] and len(events) < header.events:
+                break
             raise ReplayError(f"{here}: this is not an event ({error})") from None
         event = _event(data, kinds, here)
         _check_order(event, len(events), header, here, (line for later, line in lines if later > number))
@@ -81,13 +86,18 @@ def decode(text: str, place: str, events_of: Callable[[str], Iterable[type[Event
         except (KeyError, TypeError):
             raise ReplayError(f"{here}: the event changes somebody who has not been spawned") from None
         events.append(event)
-    if len(events) < header.events:
-        raise ReplayError(f"{place}, line {lines[-1][0]}: {_cut_off(len(events), header)}")
-    return Log(header, events, board)
-
-
-def _cut_off(whole: int, header: Header) -> str:
-    return f"the file is cut off after {whole} of its {header.events} events"
+    try:
+        convert(board[BATTLE], Clock)
+    except ValidationError as error:
+        raise ReplayError(f"{place}: its events leave the round's clock damaged ({error})") from None
+    if len(events) == header.events:
+        return Log(header, events, board)
+    cut_off = (
+        f"{place}, line {lines[-1][0]}: the file is cut off after {len(events)} of its {header.events} events"
+    )
+    if not events:
+        raise ReplayError(cut_off)
+    return Log(header, events, board, cut_off)
 
 
 def _header(line: str, here: str, alone: bool) -> Header:

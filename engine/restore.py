@@ -47,12 +47,25 @@ def _at_boundary(setup: AnySetup, seed: int, board: Board, events: list[Event], 
     dice = KeyedDice(seed)
     dice.skip(throws(standing_events(events)))
     table = Table(setup, board, dice)
+    _check_names(table)
     table.recent = events[:boundary]
     table.count = table.boundary = boundary
     runner = Runner(table, seed)
     if table.recent and isinstance(last := table.recent[-1], Ended):
         runner.outcome = last.outcome
     return runner
+
+
+def _check_names(t: Table[Any, Any]) -> None:
+    """A damaged file must fail here, and not at some later turn."""
+    clock, ruleset = t.clock, t.setup.ruleset
+    linked = [t.read(who, link) for who in t.units for link in ruleset.links]
+    for who in (*clock.order, *filter(None, (clock.turn, *linked))):
+        if who not in t.units:
+            raise ValueError(f"there is no combatant {who!r}")
+    for name in (clock.phase, *clock.pending):
+        if name not in ruleset.by_name:
+            raise ValueError(f"there is no system {name!r}")
 
 
 def _follows(runner: Runner, tail: list[Event]) -> bool:

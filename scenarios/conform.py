@@ -38,7 +38,7 @@ def conform(value: Any, kind: Any, fault: Fault, whole: bool = True, also: Seque
     return _Walk(fault, whole, also).any(value, type_info(kind), ())
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, Mapping | list | tuple):
         return "a table" if isinstance(value, Mapping) else "a list"
     if isinstance(value, int) and value.bit_length() > 64:
@@ -82,7 +82,7 @@ class _Walk:
             case inspect.BoolType():
                 known = {"true": True, "yes": True, "false": False, "no": False}.get(spelled(value))
                 return (
-                    self.bad(path, f"it must be true or false, not {_shown(value)}")
+                    self.bad(path, f"it must be true or false, not {shown(value)}")
                     if known is None
                     else known
                 )
@@ -90,12 +90,12 @@ class _Walk:
                 if spelled(value) in info.values:
                     return spelled(value)
                 return self.bad(
-                    path, f"it cannot be {_shown(value)}; {suggest(spelled(value), map(str, info.values))}"
+                    path, f"it cannot be {shown(value)}; {suggest(spelled(value), map(str, info.values))}"
                 )
             case inspect.VarTupleType() | inspect.TupleType():
                 return self.sequence(value, info, path)
             case inspect.StructType() | inspect.DictType() if not isinstance(value, Mapping):
-                return self.bad(path, f"it must be a table of keys, not {_shown(value)}")
+                return self.bad(path, f"it must be a table of keys, not {shown(value)}")
             case inspect.StructType():
                 return self.struct(value, info, path)
             case inspect.DictType():
@@ -105,17 +105,17 @@ class _Walk:
     def number(self, value: Any, info: inspect.IntType, path: Path, meaning: str) -> Any:
         number = _whole_number(value)
         if number is None:
-            return self.bad(path, f"it must be a whole number, not {_shown(value)}")
+            return self.bad(path, f"it must be a whole number, not {shown(value)}")
         if info.ge is not None and info.le is not None and not info.ge <= number <= info.le:
             hint = f"; it is {meaning}" if meaning else ""
-            return self.bad(path, f"it must be from {info.ge:,} to {info.le:,}, not {_shown(number)}{hint}")
+            return self.bad(path, f"it must be from {info.ge:,} to {info.le:,}, not {shown(number)}{hint}")
         return number
 
     def text(self, value: Any, info: inspect.StrType, path: Path, reads: str) -> Any:
         if isinstance(value, int) and not isinstance(value, bool) and value.bit_length() <= 64:
             value = str(value)
         if not isinstance(value, str):
-            return self.bad(path, f"it must be text, not {_shown(value)}")
+            return self.bad(path, f"it must be text, not {shown(value)}")
         if reads == "dice":
             try:
                 return dice(value[:40]).text

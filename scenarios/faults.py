@@ -14,17 +14,22 @@ class Faults:
         """The scenario, then what it includes."""
         self.overridden: dict[Path, str] = {}
         """By `loose` path, how each override was written."""
+        self.borrowed: dict[str | int, str] = {}
+        """The file and line of each combatant that came from a roster, by its place."""
         self._found: dict[str, None] = {}
 
     def add(self, path: Path, message: str, source: Source | None = None, below: int = 0) -> None:
         """`below` counts lines on from the key, for a row of the map."""
-        self._found[f"{self._place(path, source, below)}: {message}"] = None
+        self.add_at(self._place(path, source, below), message)
 
     def under(self, *prefix: str | int, source: Source | None = None) -> Fault:
         return lambda path, message: self.add((*prefix, *path), message, source)
 
+    def add_at(self, place: str, message: str) -> None:
+        self._found[f"{place}: {message}"] = None
+
     def add_override(self, written: str, message: str) -> None:
-        self._found[f"override {written}: {message}"] = None
+        self.add_at(f"override {written}", message)
 
     def _place(self, path: Path, source: Source | None, below: int) -> str:
         key = loose(path)
@@ -33,6 +38,8 @@ class Faults:
             for written, text in self.overridden.items():
                 if key[: len(written)] == written or (len(key) > 1 and key == written[:-1]):
                     return f"override {text}"
+        if key[:1] == ("combatants",) and key[1:] and key[1] in self.borrowed:
+            return f"{self.borrowed[key[1]]}, {self._dotted(path)}"
         for length in range(len(key), 0, -1):
             for each in sources:
                 if key[:length] in each.lines:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, convert
 
@@ -12,31 +12,17 @@ from affray.engine.grid import DROP, WALL, Grid
 from affray.engine.ruleset import Entrant, Setup
 from affray.systems import game as game_named
 from affray.systems.common.objectives import Objective
-from affray.systems.common.schema import AGENTS, Fault, Label, Name, Positive, Strict, known
+from affray.systems.common.schema import AGENTS, Fault, Label, known
 
 from .bestiary import bundled
 from .conform import BAD, conform, key_spelling, merged, spelled_out
 from .deploy import read_map
 from .faults import Faults
+from .includes import FORMAT, Ruleset, Shared, gather, too_new, with_rosters
 from .overrides import apply_overrides
-from .roster import AnyGame, members, muster, read_entry
+from .roster import AnyGame, members, muster
 from .scenario import Scenario
 from .source import Source
-
-FORMAT = 1
-MOST_INCLUDES = 32
-
-Ruleset = Literal["force", "violence"]
-
-
-class Shared(Strict, frozen=True):
-    """What an included file may hold."""
-
-    ruleset: Ruleset | None = None
-    format: Positive = FORMAT
-    include: tuple[str, ...] = ()
-    rules: dict[str, Any] = {}  # noqa: RUF012
-    creatures: dict[Name, Any] = {}  # noqa: RUF012
 
 
 class Document(Shared, frozen=True, kw_only=True):
@@ -80,9 +66,7 @@ def _game(data: Mapping[str, Any], faults: Faults) -> AnyGame:
     }
     tidy = conform(head, Shared, faults.under())
     if tidy.get("format", FORMAT) > FORMAT:
-        faults.add(
-            ("format",), f"format {tidy['format']} is newer than this affray reads ({FORMAT}); upgrade affray"
-        )
+        faults.add(("format",), too_new(tidy["format"]))
     if head.get("ruleset") is None:
         faults.add((), 'the key `ruleset` is missing; start the file with ruleset = "force" or "violence"')
     faults.check()
@@ -93,7 +77,7 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
     faults = Faults(source)
     early = {path: value for path, value in overrides.items() if key_spelling(path) in ("ruleset", "format")}
     game = _game(apply_overrides(source.data, early, (), faults)[0], faults)
-    data, singles = apply_overrides(source.data, overrides, game.setting, faults)
+    data, singles = apply_overrides(with_rosters(game, source, faults), overrides, game.setting, faults)
     source.data = data
     setting = {
         name: value
@@ -106,7 +90,7 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
         faults.check()
     document = convert(top, Document)
 
-    written, creatures = _gather(game, document, source, faults)
+    written, creatures = gather(game, document, source, faults)
     written = merged(
         merged(game.defaults, written), conform(setting, game.rules, faults.under(), whole=False)
     )
@@ -144,48 +128,6 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
     }
     setup = Setup(game, rules, grid, tuple(entrants), document.max_rounds, document.objectives)
     return Scenario(title, game, setup, resolved)
-
-
-def _gather(
-    game: AnyGame, shared: Shared, source: Source, faults: Faults
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A file's rules and creatures, laid over those of the files that it includes."""
-    rules: dict[str, Any] = {}
-    creatures: dict[str, Any] = {}
-    for number, name in enumerate(shared.include):
-        included = _include(name, source, faults, faults.under("include", number, source=source))
-        if included:
-            inner = convert(conform(included.data, Shared, faults.under(source=included)), Shared)
-            if inner.ruleset not in (None, game.name):
-                faults.add(
-                    ("ruleset",), f"it is for {inner.ruleset}, and the scenario for {game.name}", included
-                )
-                continue
-            more_rules, more_creatures = _gather(game, inner, included, faults)
-            rules, creatures = merged(rules, more_rules), creatures | more_creatures
-    rules = merged(
-        rules, conform(shared.rules, game.rules, faults.under("rules", source=source), whole=False)
-    )
-    for name, entry in shared.creatures.items():
-        creature = read_entry(game, entry, faults.under("creatures", name, source=source), counted=False)
-        creatures[name] = merged(creatures.get(name, {}), creature or {})
-    return rules, creatures
-
-
-def _include(name: str, source: Source, faults: Faults, fault: Fault) -> Source | None:
-    """None for a file that has been read already, which also ends any circle."""
-    if source.file is None:
-        fault((), "only a scenario that is itself a file can include files")
-        return None
-    path = source.file.parent / name.replace("\\", "/")
-    if not os.path.isfile(path):
-        fault((), f"there is no file {path}")
-    elif len(faults.sources) > MOST_INCLUDES:
-        fault((), f"a scenario includes {MOST_INCLUDES} files at most")
-    elif not any(each.file and path.samefile(each.file) for each in faults.sources):
-        faults.sources.append(Source.read(path, str(path)))
-        return faults.sources[-1]
-    return None
 
 
 def _check_objective(objective: Objective, grid: Grid, entrants: Sequence[Entrant], fault: Fault) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from affray.engine.errors import ScenarioError, suggest
 
-from .conform import key_spelling
+from .conform import key_spelling, shown
 from .faults import Faults
-from .source import loose
+from .source import MOST_NESTING, loose
 
 
 def parse_override(text: str) -> tuple[str, Any]:
@@ -66,7 +66,7 @@ def apply_overrides(
     members: dict[str, Any] = {}
     for path, value in overrides.items():
         keys = str(path).split(".")
-        written = f"{path}={value}"[:120]
+        written = f"{str(path)[:120]}={value if isinstance(value, str) else shown(value)}"[:160]
         # A rule of the setting may stand in two places; the top one wins, so it is the one to change.
         if (
             len(keys) == 2
@@ -75,6 +75,8 @@ def apply_overrides(
         ):
             keys = keys[1:]
         try:
+            if len(keys) > MOST_NESTING:
+                raise LookupError(f"keys nest {MOST_NESTING} deep at most")
             if key_spelling(keys[0]) == "combatants" and len(keys) > 1:
                 entries = data.get(_own_key(data, "combatants"))
                 place, member, keys = _find_combatant(

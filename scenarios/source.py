@@ -11,12 +11,17 @@ from affray.engine.errors import ScenarioError
 from affray.engine.files import read_text
 from affray.systems.common.schema import Path
 
-MOST_BYTES = 4 << 20
+MOST_BYTES = 2 << 20
+MOST_NESTING = 32
 
 _KEY = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _DOTTED = rf"{_KEY}(?:[ \t]*\.[ \t]*{_KEY})*"
 _HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+_NESTING = re.compile(
+    r"""\"{3}.*?(?:\"{3}|\Z)|\'{3}.*?(?:\'{3}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*|[\[\]{}.=,\n]""",
+    re.DOTALL,
+)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{},\n]')
 
 
@@ -44,6 +49,7 @@ class Source:
         text = read_text(file, MOST_BYTES, ScenarioError)
         if not text.strip():
             raise ScenarioError(f"{label}: the file is empty")
+        _check_nesting(label, text)
         try:
             data = json.loads(text, object_pairs_hook=_no_repeats) if _is_json(text) else tomllib.loads(text)
         except json.JSONDecodeError as error:
@@ -56,8 +62,6 @@ class Source:
             ) from None
         except tomllib.TOMLDecodeError as error:
             raise ScenarioError(_toml_fault(label, text, str(error))) from None
-        except RecursionError:
-            raise ScenarioError(f"{label}: its lists or tables are nested too deeply") from None
         except ValueError as error:
             raise ScenarioError(f"{label}: {error}") from None
         return cls(label, data, text, file)
@@ -70,6 +74,20 @@ class Source:
 
 def _is_json(text: str) -> bool:
     return text.lstrip().startswith("{")
+
+
+def _check_nesting(label: str, text: str) -> None:
+    """Before parsing, since deep brackets overflow the parsers and long dotted keys take them minutes."""
+    depth = dots = 0
+    for token in _NESTING.finditer(text):
+        mark = token[0]
+        depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+        dots = dots + 1 if mark == "." else 0 if mark in ("\n", "=", ",") else dots
+        if max(depth, dots) > MOST_NESTING:
+            line = text.count("\n", 0, token.start()) + 1
+            raise ScenarioError(
+                f"{label}, line {line}: lists, tables and keys nest {MOST_NESTING} deep at most"
+            )
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

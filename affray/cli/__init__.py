@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
 
@@ -10,7 +11,8 @@ from cyclopts import App, CycloptsError, Parameter
 
 from ..engine import VERSION
 from ..engine.errors import AffrayError, AgentError
-from .output import complain
+from ..replays import ReplayWarning, RewoundWarning
+from .output import aside, complain
 
 COMMANDS = {
     "run": ("battles:run", "Fight one battle, and tell it."),
@@ -55,7 +57,11 @@ def build() -> App:
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 is done, 1 a check that failed, and 2 bad input."""
     try:
-        status = build()(arguments, exit_on_error=False, print_error=False)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where: aside(f"affray: warning: {message}")
+            for kind in (ReplayWarning, RewoundWarning):
+                warnings.simplefilter("always", kind)
+            status = build()(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except AgentError as error:
         # The fault is in somebody's own code, and they will want to see where.

@@ -4,6 +4,7 @@ import random
 import pytest
 
 import affray
+from affray.engine.audit import edited_roll
 from affray.systems import RULESETS
 from tests.api.test_battle import paused_in_a_grind
 from tests.armies import force_block, random_scenario, violence_block
@@ -166,6 +167,7 @@ def meddled_with(ruleset, seed):
             action = random_choice(battle, rng)
             assert battle.choose(action) == twin.choose(action)
     assert replay_of(battle).state() == battle.state()
+    assert edited_roll(seed, battle.events) is None
     assert replay_of(battle).verify() is None
     return battle
 

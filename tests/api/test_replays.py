@@ -69,6 +69,14 @@ def test_an_event_of_an_unknown_type_still_folds_and_shows_plainly(battle, lines
     assert f"(hexed: who {wound.who}," in replay.narrate()
 
 
+@pytest.mark.parametrize("change", [["link", "red-1", "holds", "x"], ["set", "", "pending", ["x"]]])
+def test_a_save_that_names_what_is_not_there_is_refused_at_once(change):
+    lines = affray.Battle(mirror(), 1)._encoded().decode().splitlines()
+    lines[-1] = edited(lines[-1], changes=[*json.loads(lines[-1])["changes"], change])
+    with pytest.raises(affray.ReplayError, match=r"cannot be played on \(there is no \w+ 'x'"):
+        affray.Battle.resume(affray.Replay("\n".join(lines)))
+
+
 def test_verify_catches_an_edited_roll_and_an_edited_choice(battle, lines):
     roll, choice = rolls(battle.events, "attack")[3], of_type(battle.events, "chose")[2]
     lines[roll.n + 1] = edited(lines[roll.n + 1], faces=[roll.faces[0] % 20 + 1])
@@ -82,8 +90,7 @@ def test_verify_catches_an_edited_roll_and_an_edited_choice(battle, lines):
 DAMAGE = {
     "the file is empty": lambda lines: [],
     "line 1: the file is cut off inside its header": lambda lines: [lines[0][:200]],
-    r"line 21: the file is cut off after 19 of its \d+ events": lambda lines: [*lines[:20], lines[20][:15]],
-    r"line 20: the file is cut off after 19 of its \d+ events": lambda lines: lines[:20],
+    r"line 1: the file is cut off after 0 of its \d+ events": lambda lines: lines[:1],
     "line 21: event 19 is missing": lambda lines: lines[:20] + lines[21:],
     "line 21: event 20 stands before event 19": lambda lines: [
         *lines[:20],
@@ -129,3 +136,35 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(battle, tmp_path, mo
     with pytest.raises(OSError, match="no space left"):
         battle.save(tmp_path / "save")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"save": "the old one"}
+
+
+@pytest.mark.parametrize("part", [0, 15])
+def test_a_cut_off_file_plays_and_resumes_up_to_its_last_whole_event_with_a_warning(
+    battle, lines, tmp_path, part
+):
+    for whole in range(20, 60, 3):
+        (tmp_path / "cut").write_text("\n".join([*lines[: whole + 1], lines[whole + 1][:part]]))
+        with pytest.warns(affray.ReplayWarning, match=f"cut, line .*cut off after {whole} of its"):
+            replay = affray.Replay.open(tmp_path / "cut")
+        assert (replay.events, replay.verify().n) == (battle.events[:whole], whole)
+        resumed = affray.Battle.resume(replay)
+        assert resumed.events == battle.events[: len(resumed.events)]
+    assert (resumed.run(), resumed.events) == (battle.outcome, battle.events)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda roll: {"faces": [roll.faces[0] % 20 + 1]}, "where the seed gives"),
+        (lambda roll: {"total": 99}, "do not add up to 99"),
+        (lambda roll: {"dice": "2d20"}, "are not those of 2d20"),
+    ],
+)
+def test_an_edited_roll_is_told_from_the_seed_alone(battle, lines, tmp_path, change, message):
+    roll = rolls(battle.events, "attack")[3]
+    lines[roll.n + 1] = edited(lines[roll.n + 1], **change(roll))
+    (tmp_path / "fight").write_text("\n".join(lines))
+    with pytest.warns(
+        affray.ReplayWarning, match=f"line {roll.n + 2}: the roll has been edited; .*{message}"
+    ):
+        affray.Replay.open(tmp_path / "fight")

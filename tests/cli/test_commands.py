@@ -62,6 +62,15 @@ def test_verify_exits_1_and_names_the_event_and_its_line(affray, duel):
     )
 
 
+def test_a_cut_off_replay_is_told_up_to_the_cut_with_one_warning(affray, duel):
+    whole = affray("run", duel, "--seed", 1, "--out", "fight.jsonl").out
+    Path("fight.jsonl").write_bytes(Path("fight.jsonl").read_bytes()[:-900])
+    done = affray("replay", "fight.jsonl")
+    assert re.fullmatch(r"affray: warning: fight.jsonl, line \d+: the file is cut off after .*\n", done.err)
+    assert (done.status, done.out[:300]) == (0, whole[:300])
+    assert affray("verify", "fight.jsonl").status == 1
+
+
 def test_odds_for_people_are_a_table_of_what_may_change(affray, duel):
     assert (
         "pushed 5 ft 6.5%, pushed 10 ft 52%, pushed 15 ft 6.5%, prone 45.5%"
