@@ -55,8 +55,10 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
         move_along(t, unit, path[done:steps], manner, rule)
         return steps
 
+    # Most of a walk is beside nobody. A Parting Blow may move people, so after one every step is looked at.
+    beside_foes = 0 if wary else t.grid.touching(t.grid.spread(t.occupied ^ t.ranks[unit.side]), span)
     for number, ahead in enumerate(path):
-        left, stays = ([], False) if wary else _provoked(t, unit, here, ahead)
+        left, stays = _provoked(t, unit, here, ahead) if beside_foes >> here & 1 else ((), False)
         if stays and not marks.find(unit, "misstep"):
             marks.put(t, unit, Mark("misstep", marks.TURN_START, defence.AC, t.rules.grid.misstep), "F4.3")
         for foe in left:
@@ -66,11 +68,16 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
                 and marks.tally(foe, "parting blow") < t.rules.grid.parting_blows
             ):
                 done = catch_up(number)
-                stood = unit.square
+                stood, beside_foes = unit.square, -1
                 yield from _parting_blow(t, foe, unit)
                 if rooted_to_spot(unit) or unit.square != stood or blocker(t, path[-1], span, unit):
                     return
-        if not burnt and t.grid.enters(here, ahead, span, HAZARD) and not airborne(unit):
+        if (
+            not burnt
+            and t.grid.masks[HAZARD]
+            and t.grid.enters(here, ahead, span, HAZARD)
+            and not airborne(unit)
+        ):
             burnt, done = True, catch_up(number + 1)
             harm.burn(t, unit)
             if unit.status.out:

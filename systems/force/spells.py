@@ -99,9 +99,17 @@ def _bad_aim(t: Field, unit: Fighter, spell: Spell, aim: str) -> str | None:
         problem = _bad_square(t, unit, spell, aim)
     else:
         return no_enemy(t, unit, aim) or out_of_range(t, unit, t.units[aim], spell.range)
-    if problem or any(other.side != unit.side for other in caught(t, unit, spell, aim)):
-        return problem
-    return "it would catch no enemy"
+    return problem or (None if _catches_foe(t, unit, spell, aim) else "it would catch no enemy")
+
+
+def _catches_foe(t: Field, unit: Fighter, spell: Spell, aim: str) -> bool:
+    """It stops at the first, since a menu asks this of every square."""
+    if spell.cone:
+        return any(other.side != unit.side for other in caught(t, unit, spell, aim))
+    centre = Body(t.grid.at(t.grid.parse(aim) or 0))
+    return any(
+        feet(centre, foe.body) <= spell.radius and t.grid.sees(centre, foe.body) for foe in t.foes(unit)
+    )
 
 
 def _bad_square(t: Field, unit: Fighter, spell: Spell, aim: str) -> str | None:
