@@ -224,3 +224,9 @@ def test_the_winded_takes_two_off_attack_rolls_force_rolls_and_escapes():
     assert ring.do("a: attack b", a_attack=12).totals("attack") == [10]
     assert ring.do("a: trip b", a_trip=11).totals("trip") == [9]
     assert Ring(a={"cb": 0}, b={"holds": "a"}).do("a: escape b", a_escape=11).totals("escape") == [9]
+
+
+@pytest.mark.parametrize(("xs", "total"), [((9,), 12), ((9, 10), 10)])
+def test_a_large_creature_has_cover_only_when_wholly_on_it(xs, total):
+    ring = Ring(map=columns("o", *xs), a={"weapon": "sling"}, b={"at": [9, 5], "size": "large", "ac": 30})
+    assert ring.do("a: shoot b", a_shot=11).totals("shot") == [total]

@@ -127,3 +127,7 @@ def test_the_soft_style_regains_a_breath_after_a_round_in_stance_up_to_the_most(
     bout.round("a: stance", "b: stance")
     assert (bout.a.cb, bout.a.conditions, bout.b.cb) == (1, [], 0)
     assert bout.round("a: stance").a.cb == 1
+
+
+def test_a_kill_with_bare_hands_starts_a_chain_too():
+    assert mow(2, weapon="unarmed", cb=1).a.cb == 0

@@ -124,3 +124,16 @@ def test_the_rooted_is_held_but_not_lifted():
 def test_a_holder_that_is_grounded_sets_the_lifted_down_and_keeps_the_hold():
     ring = lifting(b2={"at": [4, 5]}).do("b2: trip a", b2_trip=10).refuses("a: launch", "lifted nobody")
     assert (ring.a.holds, ring.b.hp) == ("b", 8)
+
+
+def test_a_shot_brings_a_flyer_within_reach_and_a_breath_does_not():
+    ring = Ring(a={**FLYER, "weapon": "sling", "spells": ["fire-breath"]}, b={"hp": 99})
+    ring.do("a: cast fire-breath east", a_spell=[1] * 11, b_save=1).refuses("b: attack a", "overhead")
+    assert ring.do("a: shoot b", a_shot=2).do("b: attack a", b_attack=11, b_damage=1).a.hp == 7
+
+
+def test_a_flyer_follows_a_takedown_over_a_hazard_unburnt():
+    ring = Ring(map=columns("^", 6), a={**FLYER, "fr": 6}).do(
+        "a: takedown b", a_contact=11, a_shove=10, a_gap=2
+    )
+    assert (ring.a.at, ring.a.hp) == ([8, 5], 8)

@@ -159,3 +159,8 @@ def test_whoever_fails_against_an_iron_mountain_is_prone_at_any_distance():
     ring = against("grand-master", {"at": [7, 5]}, a={"traits": ["stomp"]})
     assert ring.do("a: stomp", b_stand=10).a.conditions == PRONE
     assert against("master").do("a: trip b", "decline", a_trip=9).a.conditions == []
+
+
+def test_an_iron_mountain_is_not_pushed_by_a_stomp_but_still_saves():
+    ring = against("grand-master", a={"traits": ["stomp"]}).do("a: stomp", b_stand=9, b_save=13)
+    assert (ring.b.at, ring.b.conditions) == ([6, 5], PRONE)

@@ -94,3 +94,10 @@ def test_a_shove_or_a_hold_disrupts_a_spell_and_spends_it_but_leaves_the_turn(st
 )
 def test_a_failed_shove_a_wound_or_a_trip_does_not_disrupt(step, dice):
     assert caster(Bout).round("a: cast bolt", step, "a: cast bolt b", order="b", a_spell=3, **dice).b.hp == 5
+
+
+def test_a_spell_that_is_listed_twice_has_twice_the_uses():
+    ring = Ring(rules={"spells": SPELLS}, a={"spells": ["flame", "flame"]})
+    for _ in range(2):
+        ring.do("a: cast flame east", a_spell=1, b_save=1)
+    assert ring.refuses("a: cast flame east", "no use").b.hp == 6

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import rolls
-from tests.systems.force.ring import AIRBORNE, CLIFF, PRONE, Bout, Ring
+from tests.systems.force.ring import AIRBORNE, CLIFF, PRONE, Bout, Ring, columns
 
 CLAW = {"name": "claw", "damage": "1d4", "grab": True}
 GRABBER = {"traits": ["improved-grab"], "routine": [CLAW]}
@@ -265,3 +265,20 @@ def test_a_club_smash_calls_for_a_stand_roll_only_after_a_hit_on_one_still_stand
     assert ring.do("a: attack b", a_attack=11, a_damage=1, b_stand=10).b.conditions == []
     assert ring.do("a: attack b", a_attack=11, a_damage=1, b_stand=9).b.conditions == PRONE
     assert ring.do("a: attack b", a_attack=11, a_damage=1).totals("stand") == []
+
+
+def test_a_wall_is_no_shelter_from_a_stomp():
+    ring = Ring(map=columns("#", 6), a={"traits": ["stomp"]}, b={"at": [7, 5]})
+    assert ring.do("a: stomp", b_stand=9, b_save=14).b.at == [8, 5]
+
+
+def test_one_who_cuts_free_with_nowhere_to_stand_passes_out():
+    ring = swallowed(
+        map=".....\n.....",
+        rules={"traits": {"swallow_sizes": 0}},
+        a={"size": "large", "at": [0, 0]},
+        b={"size": "large", "at": [2, 0], "fd": 10},
+        a2={"at": [4, 0]},
+    )
+    ring.do("a2: move 3,0").do("b: cut-free", b_cut_free=13, b_damage=1)
+    assert ring.b.conditions == ["prone", "unconscious"]

@@ -146,3 +146,8 @@ def test_an_expert_who_escapes_by_ten_may_reverse_the_hold(rank, face, first):
     ring = Ring(a={"mastery": {"wrestling": rank}}, b={"holds": "a"}).do("a: escape b", first, a_escape=face)
     assert ring.offers[0][0] == first
     assert (ring.a.holds, ring.b.holds) == ("b" if first == "reversal" else None, None)
+
+
+def test_the_prone_may_take_the_step():
+    ring = Ring(a={"conditions": PRONE}, b={"holds": "a"}).do("a: escape b", "step 4,5", a_escape=15)
+    assert (ring.a.at, ring.a.conditions) == ([4, 5], PRONE)
