@@ -1,1 +1,85 @@
-"""PettingZoo and Gymnasium environments."""
+"""Environments for training agents, and a text view for language models. See docs/environments.md."""
+
+import os
+from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from ..agents import AgentChoice
+from ..engine.errors import AffrayError
+from ..replays import Replay
+from .limits import VERSION, Limits
+from .rewards import Reward, result
+from .text import read_choice, text_view
+
+if TYPE_CHECKING:
+    from .aec import AecEnv
+    from .episode import Scenarios
+    from .gym import GymEnv
+    from .recorded import Transition
+
+__all__ = ["VERSION", "Limits", "aec_env", "gym_env", "read_choice", "result", "text_view", "transitions"]
+
+
+class MissingExtra(AffrayError, ImportError):
+    pass
+
+
+def _need(*modules: str) -> None:
+    for module in modules:
+        if find_spec(module) is None:
+            raise MissingExtra(f'this needs {module}; in affray\'s folder, run: pip install ".[rl]"')
+
+
+def aec_env(
+    scenario: "Scenarios",
+    *,
+    limits: Limits | None = None,
+    reward: Reward = result,
+    render_mode: str | None = None,
+) -> "AecEnv":
+    """A PettingZoo environment, with one agent for each combatant.
+
+    `scenario` is a scenario, anything that `affray.load` takes, or a function that draws one of those
+    for each episode from a NumPy generator.
+    """
+    _need("pettingzoo", "gymnasium", "numpy")
+    from .aec import AecEnv
+
+    return AecEnv(scenario, limits or Limits(), reward, render_mode)
+
+
+def gym_env(
+    scenario: "Scenarios",
+    side: str | None = None,
+    *,
+    opponent: AgentChoice | Mapping[str, AgentChoice] | None = None,
+    limits: Limits | None = None,
+    reward: Reward = result,
+    strict: bool = False,
+    render_mode: str | None = None,
+) -> "GymEnv":
+    """A Gymnasium environment, in which one policy plays all of `side`, by default the first.
+
+    `opponent` plays the rest, as in `Battle.run`. With `strict`, an illegal action raises.
+    """
+    _need("gymnasium", "numpy")
+    from .gym import GymEnv
+
+    return GymEnv(scenario, side, opponent, limits or Limits(), reward, strict, render_mode)
+
+
+def transitions(
+    replay: str | os.PathLike[str] | Replay,
+    side: str | None = None,
+    *,
+    limits: Limits | None = None,
+    reward: Reward = result,
+) -> "Iterator[Transition]":
+    """Every choice in a replay as `aec_env` would have shown it, or one side's as `gym_env` would."""
+    _need("numpy")
+    from .recorded import rebuild
+
+    return rebuild(
+        replay if isinstance(replay, Replay) else Replay.open(replay), side, limits or Limits(), reward
+    )

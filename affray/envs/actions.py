@@ -1,0 +1,142 @@
+"""A fixed number for every action, and the mask of those that a decision offers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..engine.decisions import Decision
+from ..engine.errors import AffrayError, IllegalAction
+from ..engine.geometry import DIRECTIONS
+from ..engine.runner import AnyTable
+from ..scenarios.scenario import Scenario
+from ..scenarios.tactics import vocabulary
+from ..systems.common.verbs import Going
+from .bits import Array, plane
+from .limits import Limits
+
+SPARE = 16
+"""Numbers for the options of traits that are newer than this version of the spaces."""
+
+_COMPASS = {name: number for number, name in enumerate(DIRECTIONS)}
+
+
+def lineup(scenario: Scenario, side: str) -> list[int]:
+    """Combatants as a side numbers them: its enemies, then its own, each in scenario order."""
+    entrants = scenario._setup.entrants
+    return sorted(range(len(entrants)), key=lambda index: entrants[index].side == side)
+
+
+def action_blocks(ruleset: str, limits: Limits) -> dict[str, range]:
+    words, squares = vocabulary(ruleset), limits.width * limits.height
+    sizes = dict.fromkeys(words.plain, 1)
+    sizes |= dict.fromkeys(words.aimed, limits.combatants) | dict.fromkeys(words.directed, len(_COMPASS))
+    if ruleset == "force":
+        sizes |= {"grind rows": limits.grind_rows, "declare": limits.spells}
+        sizes |= {"cast at": limits.spells * limits.combatants, "cast toward": limits.spells * len(_COMPASS)}
+        sizes |= {"burst": limits.bursts * squares, "withdraw": squares}
+    sizes |= {"move": squares, "spare": SPARE}
+    blocks, start = {}, 0
+    for name, size in sizes.items():
+        blocks[name] = range(start, start := start + size)
+    return blocks
+
+
+class Numbering:
+    """The numbers of one side's actions in one scenario."""
+
+    def __init__(self, scenario: Scenario, side: str, limits: Limits, blocks: dict[str, range]) -> None:
+        setup, words = scenario._setup, vocabulary(scenario.ruleset)
+        self.blocks, self.limits, self.grid = blocks, limits, setup.grid
+        rows = {setup.entrants[index].id: row for row, index in enumerate(lineup(scenario, side))}
+        # By what an option starts with: its first number, and what the rest adds. None is for squares.
+        self._heads: dict[str, tuple[int, dict[str, int] | None]] = {
+            **{word: (blocks[word].start, rows) for word in words.aimed},
+            **{word: (blocks[word].start, _COMPASS) for word in words.directed},
+            **{word: (blocks.get(word, blocks["move"]).start, None) for word in words.placed},
+        }
+        self._whole = {row: blocks["grind rows"][n] for n, row in enumerate(words.rows(setup.rules))}
+        self._whole |= {word: blocks[word].start for word in words.plain}
+        bursts = 0
+        for slot, (name, spell) in enumerate(words.spells(setup.rules).items()):
+            self._whole[f"cast {name}"] = blocks["declare"][slot]
+            if spell.radius:
+                self._heads[f"cast {name}"] = blocks["burst"][bursts * limits.width * limits.height], None
+                bursts += 1
+            elif spell.cone:
+                self._heads[f"cast {name}"] = blocks["cast toward"][slot * len(_COMPASS)], _COMPASS
+            else:
+                self._heads[f"cast {name}"] = blocks["cast at"][slot * limits.combatants], rows
+
+    def number(self, option: str) -> int | None:
+        found = self._whole.get(option)
+        if found is not None:
+            return found
+        head, _, rest = option.partition(" ")
+        if head == "cast":
+            spell, _, rest = rest.partition(" ")
+            head = f"cast {spell}"
+        start, places = self._heads.get(head, (0, {}))
+        if places is not None:
+            return start + places[rest] if rest in places else None
+        x, _, y = rest.partition(",")
+        return start + int(y) * self.limits.width + int(x)
+
+
+class Offer:
+    """A decision's options by number. Moves stay as sets of squares, since most of the time would go on
+    spelling them out."""
+
+    def __init__(self, numbering: Numbering, t: AnyTable, decision: Decision) -> None:
+        self._numbering, self._chooser = numbering, decision.chooser
+        self._moves: dict[str, int] = {}
+        self._listed: dict[int, str] = {}
+        spare = iter(numbering.blocks["spare"])
+        for option in self._list(t, decision):
+            number = numbering.number(option)
+            if number is None and (number := next(spare, None)) is None:
+                raise AffrayError(
+                    f"{option!r} has no number in these spaces, and the {SPARE} spare are taken"
+                )
+            self._listed[number] = option
+
+    def _list(self, t: AnyTable, decision: Decision) -> Sequence[str]:
+        menu, unit = decision.menu, decision.unit
+        if isinstance(menu, tuple) or decision.kind != "move":
+            return decision.options
+        found = []
+        for word, verb in menu.verbs.items():
+            if verb.barred(t, unit) is not None:
+                continue
+            if word in ("move", "withdraw") and isinstance(verb, Going):
+                self._moves[word] = verb.reach(t, unit).ends
+            else:
+                legal = (each for each in verb.arguments(t, unit) if verb.refusal(t, unit, each) is None)
+                found += [f"{word} {each}" if each else word for each in legal]
+        return [*found, menu.last]
+
+    def mask(self) -> Array:
+        blocks, limits, grid = self._numbering.blocks, self._numbering.limits, self._numbering.grid
+        mask = bytearray(blocks["spare"].stop)
+        for word, ends in self._moves.items():
+            ones, start = plane(grid, ends, limits.width), blocks[word].start
+            mask[start : start + len(ones)] = ones
+        for number in self._listed:
+            mask[number] = 1
+        return np.frombuffer(mask, np.int8)
+
+    def text(self, number: int) -> str:
+        if number in self._listed:
+            return self._listed[number]
+        blocks, limits, grid = self._numbering.blocks, self._numbering.limits, self._numbering.grid
+        for word, ends in self._moves.items():
+            y, x = divmod(number - blocks[word].start, limits.width)
+            if grid.contains((x, y)) and ends >> grid.square((x, y)) & 1:
+                return f"{word} {x},{y}"
+        raise IllegalAction(
+            f"{self._chooser} cannot take action {number}: its place in the action mask is not 1"
+        )
+
+    def options(self) -> dict[int, str]:
+        found: Any = np.flatnonzero(self.mask()).tolist()
+        return {number: self.text(number) for number in found}

@@ -1,0 +1,117 @@
+"""The PettingZoo environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from ..battle import Battle
+from ..engine.events import Event
+from ..seeds import checked
+from .bits import Array
+from .episode import RENDER_MODES, Episodes, Scenarios
+from .limits import Limits
+from .rewards import Reward, earned, result
+
+
+class AecEnv(AECEnv[str, dict[str, Array], Any]):
+    """One who is out stays among the agents until the battle ends, and so is there for its side's result."""
+
+    def __init__(self, scenario: Scenarios, limits: Limits, reward: Reward, render_mode: str | None) -> None:
+        self._episodes = episodes = Episodes(scenario, limits, render_mode)
+        self._reward = reward
+        self._rng = np.random.default_rng()
+        self.layout = episodes.layout
+        self.render_mode = render_mode
+        self.metadata = {
+            "name": self.layout.name,
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        # A sampler's ids are not known in advance.
+        numbered = [f"combatant_{number}" for number in range(limits.combatants)]
+        self.possible_agents = (
+            numbered if episodes.sampler else [e.id for e in episodes.example._setup.entrants]
+        )
+        self.observation_spaces = {agent: episodes.observation_space() for agent in self.possible_agents}
+        self.action_spaces = {
+            agent: spaces.Discrete(self.layout.action_count) for agent in self.possible_agents
+        }
+        self.agents = []
+
+    @property
+    def battle(self) -> Battle:
+        return self._episodes.battle
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def options(self) -> dict[int, str]:
+        """The legal actions, by number."""
+        return self._episodes.options()
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._rng = np.random.default_rng(checked(seed))
+        battle = self._episodes.begin(seed, self._rng)
+        cast = zip(self.possible_agents, battle.scenario._setup.entrants, strict=False)
+        self._cast = {agent: (each.id, each.side) for agent, each in cast}
+        self.agents = list(self._cast)
+        self.infos = {agent: {"id": who, "side": side} for agent, (who, side) in self._cast.items()}
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        if battle.outcome:
+            self._pay(battle.events)
+        self._select()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        return self._episodes.observer.observe(self._cast[agent][0])
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise RuntimeError("no episode is under way; call reset()")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        events = self._episodes.act(action)
+        self._cumulative_rewards[agent] = 0.0
+        if self._reward is not result or self.battle.outcome:
+            self._pay(events)
+        self._select()
+
+    def _pay(self, events: Sequence[Event]) -> None:
+        battle = self.battle
+        pay = {side: earned(self._reward, battle, side, events) for side in battle.scenario.sides}
+        self.rewards = {agent: pay[side] for agent, (_, side) in self._cast.items()}
+        self._accumulate_rewards()
+
+    def _select(self) -> None:
+        runner = self.battle._runner
+        if runner.decision is not None:
+            self.agent_selection = self.possible_agents[runner.decision.unit.index]
+            return
+        assert runner.outcome is not None
+        ended = self.truncations if runner.outcome.ending == "timeout" else self.terminations
+        for agent in self.agents:
+            ended[agent] = True
+            self.infos[agent] = self.infos[agent] | {
+                "winner": runner.outcome.winner,
+                "ending": runner.outcome.ending,
+            }
+        self.agent_selection = self.agents[0]
+
+    def render(self) -> str | None:
+        """The text view for the side that is to choose. Its menu has the actions' own numbers."""
+        return self._episodes.render(self._cast[self.agent_selection][1], self.render_mode)
+
+    def close(self) -> None:
+        self._episodes.close()
+        self.agents = []

@@ -1,0 +1,105 @@
+"""What both environments are made of: the spaces, a scenario for each episode, and its battle."""
+
+import operator
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..battle import Battle
+from ..engine.errors import IllegalAction, ScenarioError
+from ..engine.events import Event
+from ..scenarios.loader import load
+from ..scenarios.scenario import Scenario
+from ..seeds import SPREADSHEET_LIMIT
+from ..view import View
+from .layout import BOUND, Layout
+from .limits import Limits, check_fit
+from .observer import Observer
+from .text import described
+
+Loadable = Scenario | str | os.PathLike[str] | Mapping[str, Any]
+Scenarios = Loadable | Callable[[np.random.Generator], Loadable]
+
+RENDER_MODES = ("ansi", "human")
+
+
+def _loaded(scenario: Loadable) -> Scenario:
+    if isinstance(scenario, Scenario):
+        return scenario
+    if not isinstance(scenario, str | os.PathLike | Mapping):
+        raise TypeError(f"a scenario is a Scenario, a name, a path or a dict, not {type(scenario).__name__}")
+    return load(scenario)
+
+
+class Episodes:
+    def __init__(self, scenarios: Scenarios, limits: Limits, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
+        self.sampler = scenarios if callable(scenarios) else None
+        # The spaces depend on the ruleset, so a sampler is tried once.
+        self.example = _loaded(scenarios(np.random.default_rng(0)) if callable(scenarios) else scenarios)
+        check_fit(self.example, limits)
+        self.layout = Layout(self.example.ruleset, limits)
+        self._battle: Battle | None = None
+        self._observer: Observer | None = None
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Dict(
+            observation=spaces.Box(-BOUND, BOUND, (self.layout.size,), np.float32),
+            action_mask=spaces.Box(0, 1, (self.layout.action_count,), np.int8),
+        )
+
+    def begin(self, seed: int | None, rng: np.random.Generator) -> Battle:
+        """A seed is the battle's own, so that `affray.Battle` with it has the same dice."""
+        scenario = _loaded(self.sampler(rng)) if self.sampler else self.example
+        if scenario.ruleset != self.layout.ruleset:
+            raise ScenarioError(f"the spaces are for {self.layout.ruleset}, but the sampler drew {scenario}")
+        battle = Battle(scenario, int(rng.integers(SPREADSHEET_LIMIT)) if seed is None else seed)
+        self._battle, self._observer = battle, Observer(battle, self.layout)
+        return battle
+
+    @property
+    def battle(self) -> Battle:
+        if self._battle is None:
+            raise RuntimeError("there is no battle yet; call reset() first")
+        return self._battle
+
+    @property
+    def observer(self) -> Observer:
+        if self._observer is None or self._observer.table is not self.battle._runner.table:
+            self._observer = Observer(self.battle, self.layout)
+        return self._observer
+
+    def options(self) -> dict[int, str]:
+        offer = self.observer.offer()
+        return offer.options() if offer else {}
+
+    def act(self, action: Any) -> list[Event]:
+        """An action's number or its text, alone or paired with a note."""
+        action, note = action if type(action) is tuple and len(action) == 2 else (action, "")
+        offer = self.observer.offer()
+        if offer and not isinstance(action, str):
+            try:
+                action = offer.text(operator.index(action))
+            except TypeError:
+                raise IllegalAction(f"an action is its number or its text, not {action!r}") from None
+        return self.battle.choose(action, note)
+
+    def render(self, side: str, mode: str | None) -> str | None:
+        if mode is None:
+            return None
+        text = described(View(self.battle, side), self.options())
+        if mode == "ansi":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        self._battle = self._observer = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy makes its own observer, for its own battle."""
+        return self.__dict__ | {"_observer": None}

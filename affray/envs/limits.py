@@ -1,0 +1,60 @@
+"""The maxima that fix the size of an environment's spaces."""
+
+from dataclasses import asdict, dataclass
+
+from ..engine.errors import ScenarioError
+from ..scenarios.scenario import Scenario
+from ..scenarios.tactics import vocabulary
+
+VERSION = 0
+"""Goes up when an action's number or a feature's place or meaning changes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    combatants: int = 32
+    width: int = 32
+    height: int = 24
+    spells: int = 6
+    """In the rules, whether or not anyone knows them."""
+    bursts: int = 2
+    """Those of the spells that are aimed at a square."""
+    grind_rows: int = 12
+
+    def __post_init__(self) -> None:
+        for name, most in asdict(self).items():
+            if type(most) is not int or most < 0:
+                raise ValueError(f"the limit on {name} is a whole number from 0 up, not {most!r}")
+
+    @classmethod
+    def fitting(cls, scenario: Scenario, *others: Scenario) -> "Limits":
+        """The smallest that hold all these scenarios."""
+        needs = [_needs(each) for each in (scenario, *others)]
+        return cls(**{name: max(need[name] for need in needs) for name in needs[0]})
+
+
+def _needs(scenario: Scenario) -> dict[str, int]:
+    if not isinstance(scenario, Scenario):
+        raise TypeError(f"limits are fitted to a Scenario, from affray.load, not {type(scenario).__name__}")
+    setup, words = scenario._setup, vocabulary(scenario.ruleset)
+    spells = words.spells(setup.rules).values()
+    return {
+        "combatants": len(setup.entrants),
+        "width": setup.grid.width,
+        "height": setup.grid.height,
+        "spells": len(spells),
+        "bursts": sum(bool(spell.radius) for spell in spells),
+        "grind_rows": len(words.rows(setup.rules)),
+    }
+
+
+def check_fit(scenario: Scenario, limits: Limits) -> None:
+    over = {name: need for name, need in _needs(scenario).items() if need > getattr(limits, name)}
+    if over:
+        past = ", ".join(
+            f"{name} {need} (the limit is {getattr(limits, name)})" for name, need in over.items()
+        )
+        enough = ", ".join(f"{name}={need}" for name, need in over.items())
+        raise ScenarioError(
+            f"{scenario.title} does not fit the spaces: {past}; declare limits=affray.envs.Limits({enough})"
+        )

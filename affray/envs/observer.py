@@ -1,0 +1,218 @@
+"""One battle as numbers. It reads the state, which holds no secret, and a side's own Intentions.
+
+A step writes a few dozen numbers. Plain arrays do that in a third of the time that NumPy's calls take.
+"""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..agents.tactics import other_party
+from ..battle import Battle
+from ..engine.changes import Place
+from ..engine.decisions import Decision
+from ..engine.events import Chose
+from ..engine.grid import COVER, DROP, HAZARD, ROUGH
+from ..engine.runner import AnyTable
+from ..systems.force.spells import uses_left
+from .actions import Numbering, Offer, lineup
+from .bits import Array, plane
+from .layout import BOUND, Layout
+from .limits import check_fit
+
+SQUARE = 0.1
+"""Positions and distances are in tens of squares."""
+
+
+def _bounded(values: Sequence[float]) -> "array[float]":
+    if max(values) > BOUND or min(values) < -BOUND:
+        values = [max(-BOUND, min(BOUND, value)) for value in values]
+    return array("f", values)
+
+
+class _Side:
+    """What all of one side's combatants observe alike."""
+
+    def __init__(self, battle: Battle, name: str, layout: Layout) -> None:
+        scenario, t, limits = battle.scenario, battle._runner.table, layout.limits
+        self.name = name
+        self.numbering = Numbering(scenario, name, limits, layout.actions)
+        self.numbers = array("f", bytes(4 * layout.size))
+        self.starts = [0] * len(t.roster)
+        """Where each combatant's row is, in scenario order."""
+        for row, index in enumerate(lineup(scenario, name)):
+            self.starts[index] = start = layout._combatants + row * len(layout.combatant)
+            self.numbers[start + layout._column["ally"]] = t.roster[index].side == name
+        goals = [0, 0]
+        for objective in t.setup.objectives:
+            for at in (*objective.reach, *objective.hold):
+                goals[objective.side != name] |= 1 << t.grid.square(at)
+        ground = [t.grid.open, *(t.grid.masks[mark] for mark in (ROUGH, COVER, HAZARD, DROP)), *goals]
+        planes = np.frombuffer(self.numbers, np.float32)[layout._map :].reshape(len(layout.planes), -1)
+        for row, squares in enumerate(ground):
+            if squares:
+                ones = np.frombuffer(plane(t.grid, squares, limits.width), np.uint8)
+                planes[row, : len(ones)] = ones
+        # Beyond the map's edge is wall too.
+        planes[0] = 1 - planes[0]
+
+
+class Observer:
+    """Keeps each side's numbers, and reads again only the combatants that events have changed."""
+
+    def __init__(self, battle: Battle, layout: Layout) -> None:
+        check_fit(battle.scenario, layout.limits)
+        self.table: AnyTable = battle._runner.table
+        self._runner, self._layout, self._column = battle._runner, layout, layout._column
+        t = self.table
+        self._sides = {side: _Side(battle, side, layout) for side in battle.scenario.sides}
+        self._spells = list(t.rules.spells) if layout._spells else []
+        self._seen = t.count
+        self._round = t.clock.round
+        self._offer: Offer | None = None
+        self._cells: list[list[int]] = [[] for _ in t.roster]
+        """The places in a plane that each combatant stands on."""
+        marked = [objective.kill for objective in t.setup.objectives]
+        runners = [objective.who for objective in t.setup.objectives]
+        for unit in t.roster:
+            roles = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
+            self._write(
+                unit, "present", _bounded(roles + [read(t, unit) for read in layout._features.fixed.values()])
+            )
+            self._read(unit)
+        self._place(t.roster)
+
+    def _write(self, unit: Any, first: str, values: "array[float]") -> None:
+        for side in self._sides.values():
+            start = side.starts[unit.index] + self._column[first]
+            side.numbers[start : start + len(values)] = values
+
+    def _read(self, unit: Any) -> None:
+        t, layout, grapple = self.table, self._layout, unit.grapple
+        values = [
+            unit.status.out,
+            grapple.holds is not None,
+            bool(grapple.held_by),
+            *layout._features.read(t, unit),
+        ]
+        if self._spells and unit.sheet.block.spells:
+            values += [uses_left(t, unit, name) / 3 for name in self._spells]
+        row = _bounded(values)
+        row += layout._unflagged[len(row) :]
+        for name in (*unit.status.conditions, *layout._features.tagged(unit)):
+            if name in layout._flags:
+                row[layout._flags[name]] = 1
+        self._write(unit, "out", row)
+
+    def _place(self, units: Sequence[Any]) -> None:
+        """All are lifted before any is set down, since one may take the place of another."""
+        layout, width = self._layout, self._layout.limits.width
+        for value in (0, 1):
+            for unit in units:
+                if value:
+                    (x, y), span = unit.body.at, unit.body.span * unit.body.solid
+                    corner = y * width + x
+                    self._cells[unit.index] = (
+                        [corner]
+                        if span == 1
+                        else [corner + i + j * width for i in range(span) for j in range(span)]
+                    )
+                    self._write(unit, "x", array("f", (min(BOUND, x * SQUARE), min(BOUND, y * SQUARE))))
+                for side in self._sides.values():
+                    start = layout._plane["allies" if unit.side == side.name else "enemies"]
+                    for cell in self._cells[unit.index]:
+                        side.numbers[start + cell] = value
+
+    def _catch_up(self) -> None:
+        t, units = self.table, self.table.units
+        moved, changed = {}, {}
+        for event in t.since(self._seen):
+            for change in event.changes:
+                if who := change.who:
+                    if type(change) is Place or getattr(change, "field", "") == "solid":
+                        moved[who] = units[who]
+                    else:
+                        changed[who] = units[who]
+        self._seen, self._offer = t.count, None
+        if t.clock.round != self._round:
+            self._round = t.clock.round
+            changed |= {unit.id: unit for unit in t.roster if self._layout._features.lapses(t, unit)}
+        for unit in changed.values():
+            self._read(unit)
+        if moved:
+            self._place(list(moved.values()))
+
+    def offer(self) -> Offer | None:
+        """The pending decision's options."""
+        decision = self._runner.decision
+        if self.table.count != self._seen:
+            self._catch_up()
+        if self._offer is None and decision is not None:
+            self._offer = Offer(self._sides[decision.side].numbering, self.table, decision)
+        return self._offer
+
+    def observe(self, who: str) -> dict[str, Array]:
+        """The mask is all zeros unless the pending decision is this combatant's."""
+        t, layout, decision, offer = self.table, self._layout, self._runner.decision, self.offer()
+        unit = t.units[who]
+        side = self._sides[unit.side]
+        found, starts = side.numbers[:], side.starts
+        self._clock(found, side)
+        self._relate(found, starts, unit)
+        if decision is not None:
+            self._ask(found, side, unit, decision)
+        found[layout._me : layout._combatants] = found[
+            starts[unit.index] : starts[unit.index] + len(self._column)
+        ]
+        for cell in self._cells[unit.index]:
+            found[layout._plane["me"] + cell] = 1
+        own = offer and decision and decision.unit is unit
+        mask = offer.mask() if offer and own else np.zeros(layout.action_count, np.int8)
+        return {"observation": np.frombuffer(found, np.float32), "action_mask": mask}
+
+    def _clock(self, found: "array[float]", side: _Side) -> None:
+        t, clock, asked = self.table, self.table.clock, self._layout._asked
+        found[asked["round"]] = min(1, clock.round / t.setup.max_rounds)
+        if clock.turn:
+            units, starts, yet = t.units, side.starts, self._column["yet to act"]
+            found[starts[units[clock.turn].index] + self._column["has the turn"]] = 1
+            for who in clock.order[clock.order.index(clock.turn) + 1 :]:
+                found[starts[units[who].index] + yet] = 1
+        for number, objective in enumerate(t.setup.objectives):
+            held = clock.progress[number] / (objective.rounds or 1) if clock.progress else 0
+            share = clock.completed / objective.survive if objective.survive else held
+            place = asked["own progress" if objective.side == side.name else "enemy progress"]
+            found[place] = max(found[place], min(1, share))
+
+    def _relate(self, found: "array[float]", starts: list[int], unit: Any) -> None:
+        t, column = self.table, self._column
+        across, down = column["x"], column["y"]
+        x, y = found[starts[unit.index] + across], found[starts[unit.index] + down]
+        # A row starts with dx, dy and distance.
+        for start in starts:
+            found[start] = dx = found[start + across] - x
+            found[start + 1] = dy = found[start + down] - y
+            dx, dy = abs(dx), abs(dy)
+            found[start + 2] = dx if dx > dy else dy
+        for other in t.foes_beside(unit):
+            found[starts[other.index] + column["adjacent"]] = 1
+        for who in (unit.grapple.holds, *unit.grapple.held_by):
+            if who:
+                found[starts[t.units[who].index] + column["partner"]] = 1
+
+    def _ask(self, found: "array[float]", side: _Side, unit: Any, decision: Decision) -> None:
+        t, layout, column, prompt = self.table, self._layout, self._column, decision.prompt
+        found[layout._asked["own decision"]] = decision.unit is unit
+        found[layout._kinds[prompt.kind]] = 1
+        if prompt.topic in layout._topics:
+            found[layout._topics[prompt.topic]] = 1
+        found[side.starts[decision.unit.index] + column["chooser"]] = 1
+        if prompt.secret:
+            for event in self._runner.tail():
+                if event.audience == side.name and type(event) is Chose and event.action != "fight":
+                    what = "declared stance" if event.action == "stance" else "declared spell"
+                    found[side.starts[t.units[event.who].index] + column[what]] = 1
+        elif prompt.kind in ("reaction", "pick") and (other := other_party(t, decision)):
+            found[side.starts[other.index] + column["subject"]] = 1

@@ -1,0 +1,154 @@
+"""A battle in words, with a numbered menu, for a language model to play from. It needs no extra."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+from msgspec import structs
+
+from ..agents.tactics import other_party
+from ..engine.decisions import Decision, legal
+from ..engine.errors import IllegalAction
+from ..engine.events import Chose
+from ..engine.geometry import feet
+from ..replays import as_text, narrate
+from ..systems.common.events import RoundBegan
+from ..view import View
+
+_LEGEND = ". floor, # wall, ~ rough, o cover, ^ hazard, _ drop; a square is 5 ft, and x,y is column, row"
+_LETTERS = "ABCDEFGHIJKLMNPQRSTUVWXYZ"
+_ON_A_LINE = 8
+
+
+def text_view(view: View) -> str:
+    """What the side knows. If the pending decision is its own, a menu from 1 follows, for `read_choice`."""
+    decision = view._battle._runner.decision
+    own = decision is not None and decision.side == view.side
+    return described(view, dict(enumerate(decision.options, 1)) if decision and own else {})
+
+
+def read_choice(decision: Decision, reply: str) -> tuple[str, str]:
+    """The action and note in a reply whose first line starts with a menu number, or is an action's text.
+
+    Raises IllegalAction with a reason that can be shown to the model.
+    """
+    first, _, rest = reply.strip().partition("\n")
+    found = re.match(r"[\s*`#(\[]*([0-9]{1,9})(?![0-9]|,[0-9])[\s*`)\].,:-]*", first)
+    if found is None:
+        return legal(decision.unit, first.strip(" *`\"'.\r"), decision.refusal), rest.strip()
+    options = decision.options
+    if not 1 <= int(found[1]) <= len(options):
+        raise IllegalAction(f"there is no option {found[1]}; the menu runs from 1 to {len(options)}")
+    action = options[int(found[1]) - 1]
+    return action, f"{first[found.end() :].removeprefix(action).lstrip(' *.,:-')}\n{rest}".strip()
+
+
+def described(view: View, menu: Mapping[int, str]) -> str:
+    t, decision = view._table, view._battle._runner.decision
+    own = decision if decision is not None and decision.side == view.side else None
+    letters = _letters(view)
+    clock = f"round {t.clock.round} of at most {t.setup.max_rounds}"
+    parts = [
+        [
+            f"{view._battle.scenario.title} ({view.ruleset} rules), {clock}. You play {view.side}.",
+            *_goals(view),
+        ],
+        ["Lately:", *_lately(view)],
+        [f"Map ({_LEGEND}):", *_map(view, letters)],
+        ["Your side:", *(_line(view, u, letters, own) for u in t.roster if u.side == view.side)],
+        ["Enemies:", *(_line(view, u, letters, own) for u in t.roster if u.side != view.side)],
+    ]
+    if own:
+        other = other_party(t, own)
+        about = ", ".join([*dict.fromkeys((own.kind, own.topic)), *([f"about {other.id}"] if other else [])])
+        parts.append([f"Choose for {own.chooser} ({about}). Answer with a number.", *_menu(menu)])
+    else:
+        parts.append([f"{decision.chooser} is to choose." if decision else "The battle is over."])
+    return "\n\n".join("\n".join(part) for part in parts)
+
+
+def _letters(view: View) -> dict[str, str]:
+    """Capitals for its own side. No O, which is cover."""
+    letters = {}
+    for own in (True, False):
+        units = [unit for unit in view._table.roster if (unit.side == view.side) == own]
+        for number, unit in enumerate(units):
+            letter = _LETTERS[min(number, len(_LETTERS) - 1)]
+            letters[unit.id] = letter if own else letter.lower()
+    return letters
+
+
+def _goals(view: View) -> Iterator[str]:
+    yield "The last side standing wins."
+    for goal in view._table.setup.objectives:
+        squares = " or ".join(f"{x},{y}" for x, y in goal.reach or goal.hold)
+        ways = {
+            f"{goal.who or 'one of them'} reaches {squares}": goal.reach,
+            f"they alone stand on {squares} at the end of {goal.rounds or 1} rounds running": goal.hold,
+            f"{goal.kill} is out": goal.kill,
+            f"they last {goal.survive} rounds": goal.survive,
+        }
+        yield from (f"The side {goal.side} also wins if {way}." for way, is_so in ways.items() if is_so)
+
+
+def _lately(view: View) -> Iterator[str]:
+    """This round and the last. The enemy's notes are its own thoughts, and are left out."""
+    units = view._table.units
+    events = [
+        structs.replace(event, note="")
+        if type(event) is Chose and units[event.who].side != view.side
+        else event
+        for event in view.events
+    ]
+    starts = [event.n for event in events if type(event) is RoundBegan]
+    since = starts[-2:][0] if starts else 0
+    return (as_text(line).lstrip("\n") for line in narrate(view.ruleset, events, False) if line.n >= since)
+
+
+def _map(view: View, letters: Mapping[str, str]) -> Iterator[str]:
+    t = view._table
+    wide = len(str(t.grid.width - 1)) + 1
+    yield "   " + "".join(f"{x:>{wide}}" for x in range(t.grid.width))
+    for y, row in enumerate(t.grid.rows):
+        there = (t.occupant.get(t.grid.square((x, y))) for x in range(len(row)))
+        marks = (
+            mark if index is None else letters[t.roster[index].id]
+            for mark, index in zip(row, there, strict=True)
+        )
+        yield f"{y:>3}" + "".join(f"{mark:>{wide}}" for mark in marks)
+
+
+def _line(view: View, unit: Any, letters: Mapping[str, str], decision: Decision | None) -> str:
+    t, scenario = view._table, view._battle.scenario
+    name = unit.id if unit.name == unit.id else f"{unit.id} ({unit.name})"
+    if unit.status.out:
+        return f"  - {name}: out, {', '.join(unit.status.conditions)}"
+    facts = ["at {},{}".format(*unit.body.at)]
+    if decision and decision.unit is not unit:
+        facts.append(f"{feet(decision.unit.body, unit.body)} ft away")
+    facts += [*unit.status.conditions, *([f"holds {unit.grapple.holds}"] if unit.grapple.holds else [])]
+    stats = scenario._game.summary(t.setup.entrants[unit.index])
+    stats |= {gauge: t.read(unit.id, gauge) for gauge in scenario._game.gauges}
+    if view.ruleset == "force":
+        stats["hp"] = f"{unit.health.hp}/{unit.health.max_hp}"
+        stats |= {
+            "size": unit.size.size,
+            "traits": ", ".join(unit.sheet.block.traits),
+            "casting": unit.turn.casting,
+        }
+    for event in view._battle._runner.tail():
+        if type(event) is Chose and event.audience == view.side and event.who == unit.id:
+            stats["declared"] = event.action
+    facts += [f"{key} {value}" for key, value in stats.items() if value != ""]
+    return f"  {letters[unit.id]} {name}: {'; '.join(facts)}"
+
+
+def _menu(menu: Mapping[int, str]) -> Iterator[str]:
+    """Squares are many, so they share lines."""
+    for _, group in groupby(
+        menu.items(), lambda item: item[1].partition(" ")[0] if "," in item[1] else item[0]
+    ):
+        entries = [f"{number}. {option}" for number, option in group]
+        for start in range(0, len(entries), _ON_A_LINE):
+            yield "  " + "   ".join(entries[start : start + _ON_A_LINE])
