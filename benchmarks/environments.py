@@ -13,8 +13,8 @@ from pettingzoo.classic import connect_four_v3
 import affray
 from affray.scenarios.bestiary import bundled
 
-SECONDS = 0.3
-REPEATS = 5
+SECONDS = 0.1
+REPEATS = 15
 
 
 def rate(env):

@@ -7,23 +7,24 @@ from ..engine.dice import Dice
 from ..engine.runner import AnyTable
 from ..systems.force.arms import missile_arm
 from ..systems.force.rules import RANKS
+from ..systems.force.spells import uses_left
 from ..systems.violence.components import arm
 
 Reader = Callable[[AnyTable, Any], float]
 
 
+class Changing:
+    def __init__(self, read: Reader, *after: str) -> None:
+        self.read = read
+        self.after = after
+        """The fields and conditions whose change may change it."""
+
+
 class Features(NamedTuple):
     fixed: dict[str, Reader]
     """What no rule changes in a battle."""
-    changing: tuple[str, ...]
-    read: Callable[[AnyTable, Any], tuple[float, ...]]
-    """Those that change, all in one call, since this is on the path of every step."""
-    lapses: Callable[[AnyTable, Any], object]
-    """Whether a new round may have changed them, with no event about the combatant."""
-    tags: tuple[str, ...]
-    """Flags, beyond the conditions."""
-    tagged: Callable[[Any], list[str]]
-    """The flags that are up. Any that this version does not know are left out."""
+    changing: dict[str, Changing]
+    marks: tuple[str, ...] = ()
 
 
 def _mean(dice: Dice) -> float:
@@ -42,36 +43,21 @@ def _trait(name: str) -> Reader:
     return lambda t, unit: name in unit.sheet.block.traits or name in unit.sheet.block.specializations
 
 
-def _read_force(t: AnyTable, unit: Any) -> tuple[float, ...]:
-    health, turn, missile = unit.health, unit.turn, missile_arm(unit)
-    return (
-        health.hp / 50,
-        health.hp / max(1, health.max_hp),
-        unit.breath.cb / 10,
-        missile.range[2] / 100 if missile and missile.range else 0,
-        bool(turn.casting),
-        turn.blow / 4,
-        turn.swooped,
-        turn.idle / 3,
-        unit.grapple.lifting,
-        unit.grapple.escape / 4,
-    )
+def _force_range(t: AnyTable, unit: Any) -> float:
+    found = missile_arm(unit)
+    return found.range[2] / 100 if found and found.range else 0
 
 
-def _read_violence(t: AnyTable, unit: Any) -> tuple[float, ...]:
-    gear, weapon, edges = unit.gear, arm(t, unit), unit.grapple.edges
-    return (
-        unit.wounds.injuries / 4,
-        weapon.reach / 3,
-        weapon.lethality / 4,
-        gear.shield,
-        gear.shield_damage / 4,
-        gear.mounted,
-        gear.unloaded,
-        unit.wounds.arm_broken,
-        unit.turn.acted_in == t.clock.round,
-        bool(edges) and any(edge.last_round >= t.clock.round for edge in edges),
-    )
+def _upper_hand(t: AnyTable, unit: Any) -> bool:
+    return bool(unit.grapple.edges) and any(edge.last_round >= t.clock.round for edge in unit.grapple.edges)
+
+
+def spell_uses(slot: int) -> Changing:
+    def read(t: AnyTable, unit: Any) -> float:
+        names = list(t.rules.spells) if unit.sheet.block.spells else []
+        return uses_left(t, unit, names[slot]) / 3 if slot < len(names) else 0
+
+    return Changing(read, "spent")
 
 
 def _missile(t: AnyTable, unit: Any, name: str) -> float:
@@ -97,6 +83,13 @@ _TRAITS = (
     *("soft-style", "stomp", "swallow-whole", "swarm", "tail-sweep"),
     *("hafted-guard", "bastion", "flowing-deflection"),
 )
+_GRASP = ("shield", "disarmed", "arm-locked")
+
+_OF_BOTH = {
+    "out": Changing(lambda t, unit: unit.status.out, "out"),
+    "holding": Changing(lambda t, unit: bool(unit.grapple.holds), "holds"),
+    "held": Changing(lambda t, unit: bool(unit.grapple.held_by), "held_by"),
+}
 
 FORCE = Features(
     fixed={
@@ -112,17 +105,23 @@ FORCE = Features(
         },
         **{name: _trait(name) for name in _TRAITS},
     },
-    changing=(
-        *("hp", "hp share", "cb", "range", "casting", "attacks made", "swooped", "idle aloft"),
-        *("lifting", "escape modifier"),
-    ),
-    read=_read_force,
-    lapses=lambda t, unit: False,
-    tags=(
+    changing={
+        **_OF_BOTH,
+        "hp": Changing(lambda t, unit: unit.health.hp / 50, "hp"),
+        "hp share": Changing(lambda t, unit: unit.health.hp / max(1, unit.health.max_hp), "hp", "max_hp"),
+        "cb": Changing(lambda t, unit: unit.breath.cb / 10, "cb"),
+        "range": Changing(_force_range, "lost"),
+        "casting": Changing(lambda t, unit: bool(unit.turn.casting), "casting"),
+        "attacks made": Changing(lambda t, unit: unit.turn.blow / 4, "blow"),
+        "swooped": Changing(lambda t, unit: unit.turn.swooped, "swooped"),
+        "idle aloft": Changing(lambda t, unit: unit.turn.idle / 3, "idle"),
+        "lifting": Changing(lambda t, unit: unit.grapple.lifting, "lifting"),
+        "escape modifier": Changing(lambda t, unit: unit.grapple.escape / 4, "escape"),
+    },
+    marks=(
         *("braced", "caught breath", "chains paid", "misstep", "opening", "parting blow", "set-up"),
         *("steel-wall", "steel wall used", "swift shove", "warding-wield", "wrong-footed"),
     ),
-    tagged=lambda unit: [mark.name for mark in unit.marks.marks],
 )
 
 VIOLENCE = Features(
@@ -140,12 +139,17 @@ VIOLENCE = Features(
         "melee advantages": lambda t, unit: len(unit.sheet.advantages["melee"]) / 2,
         "melee disadvantages": lambda t, unit: len(unit.sheet.disadvantages["melee"]) / 2,
     },
-    changing=(
-        *("injuries", "reach", "lethality", "shield", "shield damage", "mounted", "unloaded"),
-        *("arm broken", "acted", "upper hand"),
-    ),
-    read=_read_violence,
-    lapses=lambda t, unit: unit.turn.acted_in >= 0 or unit.grapple.edges,
-    tags=(),
-    tagged=lambda unit: [],
+    changing={
+        **_OF_BOTH,
+        "injuries": Changing(lambda t, unit: unit.wounds.injuries / 4, "injuries"),
+        "reach": Changing(lambda t, unit: arm(t, unit).reach / 3, *_GRASP),
+        "lethality": Changing(lambda t, unit: arm(t, unit).lethality / 4, *_GRASP),
+        "shield": Changing(lambda t, unit: unit.gear.shield, "shield"),
+        "shield damage": Changing(lambda t, unit: unit.gear.shield_damage / 4, "shield_damage"),
+        "mounted": Changing(lambda t, unit: unit.gear.mounted, "mounted"),
+        "unloaded": Changing(lambda t, unit: unit.gear.unloaded, "unloaded"),
+        "arm broken": Changing(lambda t, unit: unit.wounds.arm_broken, "arm_broken"),
+        "acted": Changing(lambda t, unit: unit.turn.acted_in == t.clock.round, "acted_in", "round"),
+        "upper hand": Changing(_upper_hand, "edges", "round"),
+    },
 )

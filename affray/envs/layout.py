@@ -1,12 +1,11 @@
 """Where everything stands in an environment's observations and actions."""
 
-from array import array
 from typing import Any
 
 from ..scenarios.tactics import vocabulary
 from .actions import action_blocks
 from .bits import Array
-from .features import FORCE, VIOLENCE
+from .features import FORCE, VIOLENCE, Reader, spell_uses
 from .limits import VERSION, Limits
 
 BOUND = 10.0
@@ -15,10 +14,9 @@ BOUND = 10.0
 KINDS = ("intention", "move", "action", "reaction", "pick")
 TERRAIN = ("wall", "rough", "cover", "hazard", "drop")
 
-RELATIVE = ("dx", "dy", "distance", "ally", "adjacent", "partner", "chooser", "subject")
+RELATIVE = ("dx", "dy", "x", "y", "ally", "adjacent", "partner", "chooser", "subject")
 DECLARED = ("declared stance", "declared spell")
 CLOCKED = ("has the turn", "yet to act")
-BODILY = ("x", "y", "out", "holding", "held")
 ROLES = ("present", "span", "to be killed", "to get there")
 
 
@@ -30,7 +28,8 @@ class Layout:
         self.name = f"affray_{ruleset}_v{VERSION}"
         self._features = features = {"force": FORCE, "violence": VIOLENCE}[ruleset]
         words = vocabulary(ruleset)
-        self._spells = limits.spells if ruleset == "force" else 0
+        slots = range(limits.spells if ruleset == "force" else 0)
+        changing = features.changing | {f"spell {slot} uses": spell_uses(slot) for slot in slots}
         self.actions = action_blocks(ruleset, limits)
         self.action_count = self.actions["spare"].stop
         self.battle = (
@@ -39,11 +38,16 @@ class Layout:
             *(f"topic {topic}" for topic in words.topics),
         )
         self.combatant = (
-            *(*RELATIVE, *DECLARED, *CLOCKED, *BODILY),
-            *features.changing,
-            *(f"spell {slot} uses" for slot in range(self._spells)),
-            *(*words.conditions, *features.tags),
-            *(*ROLES, *features.fixed),
+            *(
+                *RELATIVE,
+                *DECLARED,
+                *CLOCKED,
+                *changing,
+                *words.conditions,
+                *features.marks,
+                *ROLES,
+                *features.fixed,
+            ),
         )
         self.planes = (*TERRAIN, "own goal", "enemy goal", "me", "allies", "enemies")
         self._me = len(self.battle)
@@ -54,8 +58,13 @@ class Layout:
         self._kinds = {kind: self._asked[f"kind {kind}"] for kind in KINDS}
         self._topics = {topic: self._asked[f"topic {topic}"] for topic in words.topics}
         self._column = column = {name: place for place, name in enumerate(self.combatant)}
-        self._flags = {name: column[name] - column["out"] for name in (*words.conditions, *features.tags)}
-        self._unflagged = array("f", [0] * (column["present"] - column["out"]))
+        self._conditions = {name: column[name] for name in words.conditions}
+        self._marks = {name: column[name] for name in features.marks}
+        self._changing = [(column[name], each.read) for name, each in changing.items()]
+        self._after: dict[str, list[tuple[int, Reader]]] = {}
+        for name, each in changing.items():
+            for cause in each.after:
+                self._after.setdefault(cause, []).append((column[name], each.read))
         squares = limits.height * limits.width
         self._plane = {name: self._map + number * squares for number, name in enumerate(self.planes)}
 

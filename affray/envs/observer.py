@@ -4,19 +4,17 @@ A step writes a few dozen numbers. Plain arrays do that in a third of the time t
 """
 
 from array import array
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..agents.tactics import other_party
 from ..battle import Battle
-from ..engine.changes import Place
+from ..engine.changes import Add, Link, Remove, Set
 from ..engine.decisions import Decision
 from ..engine.events import Chose
 from ..engine.grid import COVER, DROP, HAZARD, ROUGH
 from ..engine.runner import AnyTable
-from ..systems.force.spells import uses_left
 from .actions import Numbering, Offer, lineup
 from .bits import Array, plane
 from .layout import BOUND, Layout
@@ -24,12 +22,6 @@ from .limits import check_fit
 
 SQUARE = 0.1
 """Positions and distances are in tens of squares."""
-
-
-def _bounded(values: Sequence[float]) -> "array[float]":
-    if max(values) > BOUND or min(values) < -BOUND:
-        values = [max(-BOUND, min(BOUND, value)) for value in values]
-    return array("f", values)
 
 
 class _Side:
@@ -68,81 +60,118 @@ class Observer:
         self._runner, self._layout, self._column = battle._runner, layout, layout._column
         t = self.table
         self._sides = {side: _Side(battle, side, layout) for side in battle.scenario.sides}
-        self._spells = list(t.rules.spells) if layout._spells else []
         self._seen = t.count
-        self._round = t.clock.round
         self._offer: Offer | None = None
+        self._homes = [
+            [(side.numbers, side.starts[unit.index]) for side in self._sides.values()] for unit in t.roster
+        ]
+        """Each combatant's row, in every side's numbers."""
         self._cells: list[list[int]] = [[] for _ in t.roster]
         """The places in a plane that each combatant stands on."""
+        self._marked: list[list[int]] = [[] for _ in t.roster]
+        self._turn = ""
+        self._waiting: tuple[str, ...] = ()
+        self._order: tuple[str, ...] = ()
         marked = [objective.kill for objective in t.setup.objectives]
         runners = [objective.who for objective in t.setup.objectives]
         for unit in t.roster:
-            roles = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
-            self._write(
-                unit, "present", _bounded(roles + [read(t, unit) for read in layout._features.fixed.values()])
-            )
-            self._read(unit)
-        self._place(t.roster)
-
-    def _write(self, unit: Any, first: str, values: "array[float]") -> None:
-        for side in self._sides.values():
-            start = side.starts[unit.index] + self._column[first]
-            side.numbers[start : start + len(values)] = values
-
-    def _read(self, unit: Any) -> None:
-        t, layout, grapple = self.table, self._layout, unit.grapple
-        values = [
-            unit.status.out,
-            grapple.holds is not None,
-            bool(grapple.held_by),
-            *layout._features.read(t, unit),
-        ]
-        if self._spells and unit.sheet.block.spells:
-            values += [uses_left(t, unit, name) / 3 for name in self._spells]
-        row = _bounded(values)
-        row += layout._unflagged[len(row) :]
-        for name in (*unit.status.conditions, *layout._features.tagged(unit)):
-            if name in layout._flags:
-                row[layout._flags[name]] = 1
-        self._write(unit, "out", row)
-
-    def _place(self, units: Sequence[Any]) -> None:
-        """All are lifted before any is set down, since one may take the place of another."""
-        layout, width = self._layout, self._layout.limits.width
-        for value in (0, 1):
-            for unit in units:
+            fixed = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
+            fixed += [read(t, unit) for read in layout._features.fixed.values()]
+            found = [*enumerate(fixed, self._column["present"])]
+            found += [(column, read(t, unit)) for column, read in layout._changing]
+            found += [
+                (layout._conditions[name], 1) for name in unit.status.conditions if name in layout._conditions
+            ]
+            for column, value in found:
                 if value:
-                    (x, y), span = unit.body.at, unit.body.span * unit.body.solid
-                    corner = y * width + x
-                    self._cells[unit.index] = (
-                        [corner]
-                        if span == 1
-                        else [corner + i + j * width for i in range(span) for j in range(span)]
-                    )
-                    self._write(unit, "x", array("f", (min(BOUND, x * SQUARE), min(BOUND, y * SQUARE))))
-                for side in self._sides.values():
-                    start = layout._plane["allies" if unit.side == side.name else "enemies"]
-                    for cell in self._cells[unit.index]:
-                        side.numbers[start + cell] = value
+                    self._set(unit, column, value)
+            if layout._marks:
+                self._read_marks(unit)
+        self._place(t.roster)
+        self._read_clock()
+
+    def _set(self, unit: Any, column: int, value: float) -> None:
+        if not -BOUND <= value <= BOUND:
+            value = BOUND if value > 0 else -BOUND
+        for numbers, start in self._homes[unit.index]:
+            numbers[start + column] = value
+
+    def _read_marks(self, unit: Any) -> None:
+        known = self._layout._marks
+        for column in self._marked[unit.index]:
+            self._set(unit, column, 0)
+        self._marked[unit.index] = [known[mark.name] for mark in unit.marks.marks if mark.name in known]
+        for column in self._marked[unit.index]:
+            self._set(unit, column, 1)
+
+    def _place(self, units: list[Any]) -> None:
+        """All are lifted before any is set down, since one may take the place of another."""
+        width = self._layout.limits.width
+        for unit in units:
+            self._paint(unit, 0)
+        for unit in units:
+            (x, y), span = unit.body.at, unit.body.span * unit.body.solid
+            corner = y * width + x
+            self._cells[unit.index] = (
+                [corner] if span == 1 else [corner + i + j * width for i in range(span) for j in range(span)]
+            )
+            self._paint(unit, 1)
+            self._set(unit, self._column["x"], x * SQUARE)
+            self._set(unit, self._column["y"], y * SQUARE)
+
+    def _paint(self, unit: Any, value: int) -> None:
+        for side in self._sides.values():
+            start = self._layout._plane["allies" if unit.side == side.name else "enemies"]
+            for cell in self._cells[unit.index]:
+                side.numbers[start + cell] = value
+
+    def _read_clock(self) -> None:
+        t, clock, has, yet = (
+            self.table,
+            self.table.clock,
+            self._column["has the turn"],
+            self._column["yet to act"],
+        )
+        before = self._waiting
+        self._waiting = waiting = clock.order[clock.order.index(clock.turn) + 1 :] if clock.turn else ()
+        if clock.order is self._order and len(waiting) <= len(before):
+            before, waiting = before[: len(before) - len(waiting)], ()
+        for who in before:
+            self._set(t.units[who], yet, 0)
+        for who in waiting:
+            self._set(t.units[who], yet, 1)
+        if self._turn:
+            self._set(t.units[self._turn], has, 0)
+        if clock.turn:
+            self._set(t.units[clock.turn], has, 1)
+        self._turn, self._order = clock.turn, clock.order
 
     def _catch_up(self) -> None:
-        t, units = self.table, self.table.units
-        moved, changed = {}, {}
+        t, layout, units = self.table, self._layout, self.table.units
+        moved = []
         for event in t.since(self._seen):
             for change in event.changes:
-                if who := change.who:
-                    if type(change) is Place or getattr(change, "field", "") == "solid":
-                        moved[who] = units[who]
-                    else:
-                        changed[who] = units[who]
+                if type(change) is Set or type(change) is Link:
+                    cause = change.field
+                elif type(change) is Add or type(change) is Remove:
+                    cause = change.condition
+                    if cause in layout._conditions:
+                        self._set(units[change.who], layout._conditions[cause], type(change) is Add)
+                else:
+                    cause = "at"
+                if cause in layout._after:
+                    for unit in [units[change.who]] if change.who else t.roster:
+                        for column, read in layout._after[cause]:
+                            self._set(unit, column, read(t, unit))
+                elif cause == "at" or cause == "solid":
+                    moved.append(units[change.who])
+                elif cause == "marks":
+                    self._read_marks(units[change.who])
         self._seen, self._offer = t.count, None
-        if t.clock.round != self._round:
-            self._round = t.clock.round
-            changed |= {unit.id: unit for unit in t.roster if self._layout._features.lapses(t, unit)}
-        for unit in changed.values():
-            self._read(unit)
         if moved:
-            self._place(list(moved.values()))
+            self._place(moved)
+        if t.clock.turn != self._turn or t.clock.order is not self._order:
+            self._read_clock()
 
     def offer(self) -> Offer | None:
         """The pending decision's options."""
@@ -159,7 +188,7 @@ class Observer:
         unit = t.units[who]
         side = self._sides[unit.side]
         found, starts = side.numbers[:], side.starts
-        self._clock(found, side)
+        self._progress(found, side)
         self._relate(found, starts, unit)
         if decision is not None:
             self._ask(found, side, unit, decision)
@@ -172,14 +201,9 @@ class Observer:
         mask = offer.mask() if offer and own else np.zeros(layout.action_count, np.int8)
         return {"observation": np.frombuffer(found, np.float32), "action_mask": mask}
 
-    def _clock(self, found: "array[float]", side: _Side) -> None:
+    def _progress(self, found: "array[float]", side: _Side) -> None:
         t, clock, asked = self.table, self.table.clock, self._layout._asked
         found[asked["round"]] = min(1, clock.round / t.setup.max_rounds)
-        if clock.turn:
-            units, starts, yet = t.units, side.starts, self._column["yet to act"]
-            found[starts[units[clock.turn].index] + self._column["has the turn"]] = 1
-            for who in clock.order[clock.order.index(clock.turn) + 1 :]:
-                found[starts[units[who].index] + yet] = 1
         for number, objective in enumerate(t.setup.objectives):
             held = clock.progress[number] / (objective.rounds or 1) if clock.progress else 0
             share = clock.completed / objective.survive if objective.survive else held
@@ -190,12 +214,10 @@ class Observer:
         t, column = self.table, self._column
         across, down = column["x"], column["y"]
         x, y = found[starts[unit.index] + across], found[starts[unit.index] + down]
-        # A row starts with dx, dy and distance.
+        # A row starts with dx and dy.
         for start in starts:
-            found[start] = dx = found[start + across] - x
-            found[start + 1] = dy = found[start + down] - y
-            dx, dy = abs(dx), abs(dy)
-            found[start + 2] = dx if dx > dy else dy
+            found[start] = found[start + across] - x
+            found[start + 1] = found[start + down] - y
         for other in t.foes_beside(unit):
             found[starts[other.index] + column["adjacent"]] = 1
         for who in (unit.grapple.holds, *unit.grapple.held_by):
