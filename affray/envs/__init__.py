@@ -46,7 +46,7 @@ def aec_env(
     _need("pettingzoo", "gymnasium", "numpy")
     from .aec import AecEnv
 
-    return AecEnv(scenario, limits or Limits(), reward, render_mode)
+    return AecEnv(scenario, limits, reward, render_mode)
 
 
 def gym_env(
@@ -66,7 +66,7 @@ def gym_env(
     _need("gymnasium", "numpy")
     from .gym import GymEnv
 
-    return GymEnv(scenario, side, opponent, limits or Limits(), reward, strict, render_mode)
+    return GymEnv(scenario, side, opponent, limits, reward, strict, render_mode)
 
 
 def transitions(
@@ -80,6 +80,4 @@ def transitions(
     _need("numpy")
     from .recorded import rebuild
 
-    return rebuild(
-        replay if isinstance(replay, Replay) else Replay.open(replay), side, limits or Limits(), reward
-    )
+    return rebuild(replay if isinstance(replay, Replay) else Replay.open(replay), side, limits, reward)

@@ -19,7 +19,9 @@ from .rewards import Reward, earned, result
 class AecEnv(AECEnv[str, dict[str, Array], Any]):
     """One who is out stays among the agents until the battle ends, and so is there for its side's result."""
 
-    def __init__(self, scenario: Scenarios, limits: Limits, reward: Reward, render_mode: str | None) -> None:
+    def __init__(
+        self, scenario: Scenarios, limits: Limits | None, reward: Reward, render_mode: str | None
+    ) -> None:
         self._episodes = episodes = Episodes(scenario, limits, render_mode)
         self._reward = reward
         self._rng = np.random.default_rng()
@@ -31,7 +33,7 @@ class AecEnv(AECEnv[str, dict[str, Array], Any]):
             "is_parallelizable": False,
         }
         # A sampler's ids are not known in advance.
-        numbered = [f"combatant_{number}" for number in range(limits.combatants)]
+        numbered = [f"combatant_{number}" for number in range(self.layout.limits.combatants)]
         self.possible_agents = (
             numbered if episodes.sampler else [e.id for e in episodes.example._setup.entrants]
         )

@@ -16,7 +16,7 @@ from ..scenarios.scenario import Scenario
 from ..seeds import SPREADSHEET_LIMIT
 from ..view import View
 from .layout import BOUND, Layout
-from .limits import Limits, check_fit
+from .limits import Limits, check_fit, usual_for
 from .observer import Observer
 from .text import described
 
@@ -35,12 +35,13 @@ def _loaded(scenario: Loadable) -> Scenario:
 
 
 class Episodes:
-    def __init__(self, scenarios: Scenarios, limits: Limits, render_mode: str | None) -> None:
+    def __init__(self, scenarios: Scenarios, limits: Limits | None, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
         self.sampler = scenarios if callable(scenarios) else None
         # The spaces depend on the ruleset, so a sampler is tried once.
         self.example = _loaded(scenarios(np.random.default_rng(0)) if callable(scenarios) else scenarios)
+        limits = limits or (Limits() if self.sampler else usual_for(self.example))
         check_fit(self.example, limits)
         self.layout = Layout(self.example.ruleset, limits)
         self._battle: Battle | None = None

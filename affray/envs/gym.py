@@ -32,7 +32,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         scenario: Scenarios,
         side: str | None,
         opponent: AgentChoice | Mapping[str, AgentChoice] | None,
-        limits: Limits,
+        limits: Limits | None,
         reward: Reward,
         strict: bool,
         render_mode: str | None = None,

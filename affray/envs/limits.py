@@ -12,14 +12,16 @@ VERSION = 0
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    combatants: int = 32
-    width: int = 32
-    height: int = 24
-    spells: int = 6
+    """The defaults hold every bundled scenario."""
+
+    combatants: int = 20
+    width: int = 28
+    height: int = 12
+    spells: int = 4
     """In the rules, whether or not anyone knows them."""
-    bursts: int = 2
+    bursts: int = 1
     """Those of the spells that are aimed at a square."""
-    grind_rows: int = 12
+    grind_rows: int = 8
 
     def __post_init__(self) -> None:
         for name, most in asdict(self).items():
@@ -48,13 +50,19 @@ def _needs(scenario: Scenario) -> dict[str, int]:
     }
 
 
+def usual_for(scenario: Scenario) -> Limits:
+    """The default limits, raised where this scenario needs more."""
+    return Limits(**{name: max(need, getattr(Limits, name)) for name, need in _needs(scenario).items()})
+
+
 def check_fit(scenario: Scenario, limits: Limits) -> None:
     over = {name: need for name, need in _needs(scenario).items() if need > getattr(limits, name)}
     if over:
         past = ", ".join(
             f"{name} {need} (the limit is {getattr(limits, name)})" for name, need in over.items()
         )
-        enough = ", ".join(f"{name}={need}" for name, need in over.items())
+        wanted = asdict(limits) | over
+        enough = ", ".join(f"{name}={n}" for name, n in wanted.items() if n != getattr(Limits, name))
         raise ScenarioError(
             f"{scenario.title} does not fit the spaces: {past}; declare limits=affray.envs.Limits({enough})"
         )

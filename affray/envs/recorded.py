@@ -11,7 +11,7 @@ from ..engine.history import standing_events
 from ..replays import Replay
 from .bits import Array
 from .layout import Layout
-from .limits import Limits
+from .limits import Limits, usual_for
 from .observer import Observer
 from .rewards import Reward, earned
 
@@ -52,14 +52,14 @@ def _transition(observer: Observer, battle: Battle, choice: Chose, place: str) -
     )  # fmt: skip
 
 
-def rebuild(replay: Replay, side: str | None, limits: Limits, reward: Reward) -> Iterator[Transition]:
+def rebuild(replay: Replay, side: str | None, limits: Limits | None, reward: Reward) -> Iterator[Transition]:
     """Choices that were taken back are left out."""
     events = replay.events
     choices = [event for event in standing_events(events) if isinstance(event, Chose)]
     battle = Battle.resume(replay, choices[0].n if choices else None)
     if side is not None and side not in battle.scenario.sides:
         raise ReplayError(f"{replay._place} has no side {side!r}; {suggest(side, battle.scenario.sides)}")
-    layout = Layout(replay.ruleset, limits)
+    layout = Layout(replay.ruleset, limits or usual_for(battle.scenario))
     observer = Observer(battle, layout)
     # Each agent's latest choice is still earning, and later ones wait behind it.
     earning: dict[str, Transition] = {}
