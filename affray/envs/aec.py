@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from ..battle import Battle
 from ..engine.events import Event
+from ..engine.runner import Runner
 from ..seeds import checked
 from .bits import Array
 from .episode import RENDER_MODES, Episodes, Scenarios
@@ -71,7 +72,7 @@ class AecEnv(AECEnv[str, dict[str, Array], Any]):
         self.truncations = dict.fromkeys(self.agents, False)
         if battle.outcome:
             self._pay(battle.events)
-        self._select()
+        self._select(battle._runner)
 
     def observe(self, agent: str) -> dict[str, Array]:
         return self._episodes.observer.observe(self._cast[agent][0])
@@ -83,11 +84,13 @@ class AecEnv(AECEnv[str, dict[str, Array], Any]):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        events = self._episodes.act(action)
+        runner = self._episodes.battle._runner
+        start = runner.table.count
+        self._episodes.act(action)
         self._cumulative_rewards[agent] = 0.0
-        if self._reward is not result or self.battle.outcome:
-            self._pay(events)
-        self._select()
+        if self._reward is not result or runner.outcome:
+            self._pay(runner.table.since(start))
+        self._select(runner)
 
     def _pay(self, events: Sequence[Event]) -> None:
         battle = self.battle
@@ -95,8 +98,7 @@ class AecEnv(AECEnv[str, dict[str, Array], Any]):
         self.rewards = {agent: pay[side] for agent, (_, side) in self._cast.items()}
         self._accumulate_rewards()
 
-    def _select(self) -> None:
-        runner = self.battle._runner
+    def _select(self, runner: Runner) -> None:
         if runner.decision is not None:
             self.agent_selection = self.possible_agents[runner.decision.unit.index]
             return

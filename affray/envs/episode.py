@@ -10,7 +10,6 @@ from gymnasium import spaces
 
 from ..battle import Battle
 from ..engine.errors import IllegalAction, ScenarioError
-from ..engine.events import Event
 from ..scenarios.loader import load
 from ..scenarios.scenario import Scenario
 from ..seeds import SPREADSHEET_LIMIT
@@ -70,24 +69,29 @@ class Episodes:
 
     @property
     def observer(self) -> Observer:
-        if self._observer is None or self._observer.table is not self.battle._runner.table:
-            self._observer = Observer(self.battle, self.layout)
-        return self._observer
+        observer = self._observer
+        # An undo or a referee's edit gives the battle a new table.
+        if observer is None or observer.table is not observer.runner.table:
+            observer = self._observer = Observer(self.battle, self.layout)
+        return observer
 
     def options(self) -> dict[int, str]:
         offer = self.observer.offer()
         return offer.options() if offer else {}
 
-    def act(self, action: Any) -> list[Event]:
+    def act(self, action: Any) -> None:
         """An action's number or its text, alone or paired with a note."""
-        action, note = action if type(action) is tuple and len(action) == 2 else (action, "")
-        offer = self.observer.offer()
-        if offer and not isinstance(action, str):
+        action, note = action if type(action) is tuple and len(action) == 2 else (action, None)
+        observer = self.observer
+        if not isinstance(action, str) and (offer := observer.offer()):
             try:
                 action = offer.text(operator.index(action))
             except TypeError:
                 raise IllegalAction(f"an action is its number or its text, not {action!r}") from None
-        return self.battle.choose(action, note)
+        if note is None:
+            observer.runner.choose(action)
+        else:
+            self.battle.choose(action, note)
 
     def render(self, side: str, mode: str | None) -> str | None:
         if mode is None:

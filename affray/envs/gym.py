@@ -121,8 +121,9 @@ class GymEnv(gymnasium.Env[Observation, Any]):
             raise gymnasium.error.ResetNeeded("no episode is under way; call reset()")
         battle, reward = self.battle, self._owed
         if battle.outcome is None:
+            start = battle._runner.table.count
             try:
-                events = self._episodes.act(action)
+                self._episodes.act(action)
             except IllegalAction as error:
                 if self._strict:
                     raise
@@ -136,7 +137,9 @@ class GymEnv(gymnasium.Env[Observation, Any]):
                     {"id": self._who, "illegal": str(error)},
                 )
             self._refusals = 0
-            reward = earned(self._reward, battle, self.side, events) + self._others()
+            reward = (
+                earned(self._reward, battle, self.side, battle._runner.table.since(start)) + self._others()
+            )
         outcome = battle.outcome
         self._running = outcome is None
         if outcome is None:

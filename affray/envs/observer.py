@@ -57,7 +57,7 @@ class Observer:
     def __init__(self, battle: Battle, layout: Layout) -> None:
         check_fit(battle.scenario, layout.limits)
         self.table: AnyTable = battle._runner.table
-        self._runner, self._layout, self._column = battle._runner, layout, layout._column
+        self.runner, self._layout, self._column = battle._runner, layout, layout._column
         t = self.table
         self._sides = {side: _Side(battle, side, layout) for side in battle.scenario.sides}
         self._seen = t.count
@@ -175,7 +175,7 @@ class Observer:
 
     def offer(self) -> Offer | None:
         """The pending decision's options."""
-        decision = self._runner.decision
+        decision = self.runner.decision
         if self.table.count != self._seen:
             self._catch_up()
         if self._offer is None and decision is not None:
@@ -184,11 +184,13 @@ class Observer:
 
     def observe(self, who: str) -> dict[str, Array]:
         """The mask is all zeros unless the pending decision is this combatant's."""
-        t, layout, decision, offer = self.table, self._layout, self._runner.decision, self.offer()
+        t, layout, decision, offer = self.table, self._layout, self.runner.decision, self.offer()
         unit = t.units[who]
         side = self._sides[unit.side]
         found, starts = side.numbers[:], side.starts
-        self._progress(found, side)
+        found[layout._asked["round"]] = min(1, t.clock.round / t.setup.max_rounds)
+        if t.setup.objectives:
+            self._progress(found, side)
         self._relate(found, starts, unit)
         if decision is not None:
             self._ask(found, side, unit, decision)
@@ -203,7 +205,6 @@ class Observer:
 
     def _progress(self, found: "array[float]", side: _Side) -> None:
         t, clock, asked = self.table, self.table.clock, self._layout._asked
-        found[asked["round"]] = min(1, clock.round / t.setup.max_rounds)
         for number, objective in enumerate(t.setup.objectives):
             held = clock.progress[number] / (objective.rounds or 1) if clock.progress else 0
             share = clock.completed / objective.survive if objective.survive else held
@@ -232,7 +233,7 @@ class Observer:
             found[layout._topics[prompt.topic]] = 1
         found[side.starts[decision.unit.index] + column["chooser"]] = 1
         if prompt.secret:
-            for event in self._runner.tail():
+            for event in self.runner.tail():
                 if event.audience == side.name and type(event) is Chose and event.action != "fight":
                     what = "declared stance" if event.action == "stance" else "declared spell"
                     found[side.starts[t.units[event.who].index] + column[what]] = 1
