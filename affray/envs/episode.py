@@ -14,8 +14,9 @@ from ..scenarios.loader import load
 from ..scenarios.scenario import Scenario
 from ..seeds import SPREADSHEET_LIMIT
 from ..view import View
+from .backdrop import Backdrop
 from .layout import BOUND, Layout
-from .limits import Limits, check_fit, usual_for
+from .limits import Limits, usual_for
 from .observer import Observer
 from .text import described
 
@@ -41,8 +42,8 @@ class Episodes:
         # The spaces depend on the ruleset, so a sampler is tried once.
         self.example = _loaded(scenarios(np.random.default_rng(0)) if callable(scenarios) else scenarios)
         limits = limits or (Limits() if self.sampler else usual_for(self.example))
-        check_fit(self.example, limits)
         self.layout = Layout(self.example.ruleset, limits)
+        self._backdrop = Backdrop(self.example, self.layout)
         self._battle: Battle | None = None
         self._observer: Observer | None = None
 
@@ -58,7 +59,9 @@ class Episodes:
         if scenario.ruleset != self.layout.ruleset:
             raise ScenarioError(f"the spaces are for {self.layout.ruleset}, but the sampler drew {scenario}")
         battle = Battle(scenario, int(rng.integers(SPREADSHEET_LIMIT)) if seed is None else seed)
-        self._battle, self._observer = battle, Observer(battle, self.layout)
+        if scenario is not self._backdrop.scenario:
+            self._backdrop = Backdrop(scenario, self.layout)
+        self._battle, self._observer = battle, Observer(battle, self._backdrop)
         return battle
 
     @property
@@ -69,10 +72,10 @@ class Episodes:
 
     @property
     def observer(self) -> Observer:
-        observer = self._observer
+        observer, battle = self._observer, self._battle or self.battle
         # An undo or a referee's edit gives the battle a new table.
-        if observer is None or observer.table is not observer.runner.table:
-            observer = self._observer = Observer(self.battle, self.layout)
+        if observer is None or observer.table is not battle._runner.table:
+            observer = self._observer = Observer(battle, Backdrop(battle.scenario, self.layout))
         return observer
 
     def options(self) -> dict[int, str]:

@@ -1,5 +1,6 @@
 """Where everything stands in an environment's observations and actions."""
 
+from array import array
 from typing import Any
 
 from ..scenarios.tactics import vocabulary
@@ -14,7 +15,7 @@ BOUND = 10.0
 KINDS = ("intention", "move", "action", "reaction", "pick")
 TERRAIN = ("wall", "rough", "cover", "hazard", "drop")
 
-RELATIVE = ("dx", "dy", "x", "y", "ally", "adjacent", "partner", "chooser", "subject")
+PLACED = ("x", "y", "ally", "adjacent", "partner", "chooser", "subject")
 DECLARED = ("declared stance", "declared spell")
 CLOCKED = ("has the turn", "yet to act")
 ROLES = ("present", "span", "to be killed", "to get there")
@@ -39,7 +40,7 @@ class Layout:
         )
         self.combatant = (
             *(
-                *RELATIVE,
+                *PLACED,
                 *DECLARED,
                 *CLOCKED,
                 *changing,
@@ -60,6 +61,7 @@ class Layout:
         self._column = column = {name: place for place, name in enumerate(self.combatant)}
         self._conditions = {name: column[name] for name in words.conditions}
         self._marks = {name: column[name] for name in features.marks}
+        self._unmarked = array("f", [0] * len(features.marks))
         self._changing = [(column[name], each.read) for name, each in changing.items()]
         self._after: dict[str, list[tuple[int, Reader]]] = {}
         for name, each in changing.items():

@@ -4,6 +4,7 @@ A step writes a few dozen numbers. Plain arrays do that in a third of the time t
 """
 
 from array import array
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,229 +14,168 @@ from ..battle import Battle
 from ..engine.changes import Add, Link, Remove, Set
 from ..engine.decisions import Decision
 from ..engine.events import Chose
-from ..engine.grid import COVER, DROP, HAZARD, ROUGH
 from ..engine.runner import AnyTable
-from .actions import Numbering, Offer, lineup
-from .bits import Array, plane
-from .layout import BOUND, Layout
-from .limits import check_fit
+from .actions import Offer
+from .backdrop import Backdrop, Outlook, bounded
+from .bits import Array
 
-SQUARE = 0.1
-"""Positions and distances are in tens of squares."""
-
-
-class _Side:
-    """What all of one side's combatants observe alike."""
-
-    def __init__(self, battle: Battle, name: str, layout: Layout) -> None:
-        scenario, t, limits = battle.scenario, battle._runner.table, layout.limits
-        self.name = name
-        self.numbering = Numbering(scenario, name, limits, layout.actions)
-        self.numbers = array("f", bytes(4 * layout.size))
-        self.starts = [0] * len(t.roster)
-        """Where each combatant's row is, in scenario order."""
-        for row, index in enumerate(lineup(scenario, name)):
-            self.starts[index] = start = layout._combatants + row * len(layout.combatant)
-            self.numbers[start + layout._column["ally"]] = t.roster[index].side == name
-        goals = [0, 0]
-        for objective in t.setup.objectives:
-            for at in (*objective.reach, *objective.hold):
-                goals[objective.side != name] |= 1 << t.grid.square(at)
-        ground = [t.grid.open, *(t.grid.masks[mark] for mark in (ROUGH, COVER, HAZARD, DROP)), *goals]
-        planes = np.frombuffer(self.numbers, np.float32)[layout._map :].reshape(len(layout.planes), -1)
-        for row, squares in enumerate(ground):
-            if squares:
-                ones = np.frombuffer(plane(t.grid, squares, limits.width), np.uint8)
-                planes[row, : len(ones)] = ones
-        # Beyond the map's edge is wall too.
-        planes[0] = 1 - planes[0]
+SQUARES = 20
+"""Positions are in scores of squares."""
 
 
 class Observer:
-    """Keeps each side's numbers, and reads again only the combatants that events have changed."""
+    """Keeps a row for each combatant, and reads again only what events have changed."""
 
-    def __init__(self, battle: Battle, layout: Layout) -> None:
-        check_fit(battle.scenario, layout.limits)
+    def __init__(self, battle: Battle, backdrop: Backdrop) -> None:
+        self.runner = battle._runner
         self.table: AnyTable = battle._runner.table
-        self.runner, self._layout, self._column = battle._runner, layout, layout._column
-        t = self.table
-        self._sides = {side: _Side(battle, side, layout) for side in battle.scenario.sides}
-        self._seen = t.count
+        self.backdrop = backdrop
+        t, layout = self.table, backdrop.layout
+        self._layout, self._column = layout, layout._column
+        self._rows = rows = array("f", bytes(4 * len(t.roster) * len(layout.combatant)))
+        self._starts = {unit.id: unit.index * len(layout.combatant) for unit in t.roster}
         self._offer: Offer | None = None
-        self._homes = [
-            [(side.numbers, side.starts[unit.index]) for side in self._sides.values()] for unit in t.roster
-        ]
-        """Each combatant's row, in every side's numbers."""
-        self._cells: list[list[int]] = [[] for _ in t.roster]
-        """The places in a plane that each combatant stands on."""
-        self._marked: list[list[int]] = [[] for _ in t.roster]
+        self._seen = t.count
         self._turn = ""
-        self._waiting: tuple[str, ...] = ()
         self._order: tuple[str, ...] = ()
-        marked = [objective.kill for objective in t.setup.objectives]
-        runners = [objective.who for objective in t.setup.objectives]
-        for unit in t.roster:
-            fixed = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
-            fixed += [read(t, unit) for read in layout._features.fixed.values()]
-            found = [*enumerate(fixed, self._column["present"])]
-            found += [(column, read(t, unit)) for column, read in layout._changing]
-            found += [
-                (layout._conditions[name], 1) for name in unit.status.conditions if name in layout._conditions
-            ]
-            for column, value in found:
-                if value:
-                    self._set(unit, column, value)
+        self._waiting: tuple[str, ...] = ()
+        self._cells: dict[str, Iterable[int]] = {}
+        """The places in a plane that each combatant stands on."""
+        for unit, fixed in zip(t.roster, backdrop.fixed(t), strict=True):
+            start = self._starts[unit.id]
+            rows[start + self._column["present"] : start + len(layout.combatant)] = fixed
+            for column, read in layout._changing:
+                if value := read(t, unit):
+                    rows[start + column] = bounded(value)
+            for name in unit.status.conditions:
+                if name in layout._conditions:
+                    rows[start + layout._conditions[name]] = 1
             if layout._marks:
                 self._read_marks(unit)
-        self._place(t.roster)
+            self._read_body(unit)
         self._read_clock()
 
-    def _set(self, unit: Any, column: int, value: float) -> None:
-        if not -BOUND <= value <= BOUND:
-            value = BOUND if value > 0 else -BOUND
-        for numbers, start in self._homes[unit.index]:
-            numbers[start + column] = value
-
     def _read_marks(self, unit: Any) -> None:
-        known = self._layout._marks
-        for column in self._marked[unit.index]:
-            self._set(unit, column, 0)
-        self._marked[unit.index] = [known[mark.name] for mark in unit.marks.marks if mark.name in known]
-        for column in self._marked[unit.index]:
-            self._set(unit, column, 1)
+        layout, rows, start = self._layout, self._rows, self._starts[unit.id]
+        end = start + self._column["present"]
+        rows[end - len(layout._unmarked) : end] = layout._unmarked
+        for mark in unit.marks.marks:
+            if mark.name in layout._marks:
+                rows[start + layout._marks[mark.name]] = 1
 
-    def _place(self, units: list[Any]) -> None:
-        """All are lifted before any is set down, since one may take the place of another."""
-        width = self._layout.limits.width
-        for unit in units:
-            self._paint(unit, 0)
-        for unit in units:
-            (x, y), span = unit.body.at, unit.body.span * unit.body.solid
-            corner = y * width + x
-            self._cells[unit.index] = (
-                [corner] if span == 1 else [corner + i + j * width for i in range(span) for j in range(span)]
-            )
-            self._paint(unit, 1)
-            self._set(unit, self._column["x"], x * SQUARE)
-            self._set(unit, self._column["y"], y * SQUARE)
-
-    def _paint(self, unit: Any, value: int) -> None:
-        for side in self._sides.values():
-            start = self._layout._plane["allies" if unit.side == side.name else "enemies"]
-            for cell in self._cells[unit.index]:
-                side.numbers[start + cell] = value
+    def _read_body(self, unit: Any) -> None:
+        (x, y), span, width = unit.body.at, unit.body.span * unit.body.solid, self._layout.limits.width
+        corner, start = y * width + x, self._starts[unit.id]
+        self._cells[unit.id] = (
+            (corner,) if span == 1 else [corner + i + j * width for i in range(span) for j in range(span)]
+        )
+        self._rows[start + self._column["x"]] = bounded(x / SQUARES)
+        self._rows[start + self._column["y"]] = bounded(y / SQUARES)
 
     def _read_clock(self) -> None:
-        t, clock, has, yet = (
-            self.table,
-            self.table.clock,
-            self._column["has the turn"],
-            self._column["yet to act"],
-        )
+        clock, rows, starts = self.table.clock, self._rows, self._starts
+        has, yet = self._column["has the turn"], self._column["yet to act"]
         before = self._waiting
         self._waiting = waiting = clock.order[clock.order.index(clock.turn) + 1 :] if clock.turn else ()
         if clock.order is self._order and len(waiting) <= len(before):
             before, waiting = before[: len(before) - len(waiting)], ()
         for who in before:
-            self._set(t.units[who], yet, 0)
+            rows[starts[who] + yet] = 0
         for who in waiting:
-            self._set(t.units[who], yet, 1)
+            rows[starts[who] + yet] = 1
         if self._turn:
-            self._set(t.units[self._turn], has, 0)
+            rows[starts[self._turn] + has] = 0
         if clock.turn:
-            self._set(t.units[clock.turn], has, 1)
+            rows[starts[clock.turn] + has] = 1
         self._turn, self._order = clock.turn, clock.order
 
     def _catch_up(self) -> None:
-        t, layout, units = self.table, self._layout, self.table.units
-        moved = []
+        t, rows, starts = self.table, self._rows, self._starts
+        after, conditions = self._layout._after, self._layout._conditions
         for event in t.since(self._seen):
             for change in event.changes:
                 if type(change) is Set or type(change) is Link:
                     cause = change.field
                 elif type(change) is Add or type(change) is Remove:
                     cause = change.condition
-                    if cause in layout._conditions:
-                        self._set(units[change.who], layout._conditions[cause], type(change) is Add)
+                    if cause in conditions:
+                        rows[starts[change.who] + conditions[cause]] = type(change) is Add
                 else:
                     cause = "at"
-                if cause in layout._after:
-                    for unit in [units[change.who]] if change.who else t.roster:
-                        for column, read in layout._after[cause]:
-                            self._set(unit, column, read(t, unit))
+                if cause in after:
+                    for unit in (t.units[change.who],) if change.who else t.roster:
+                        for column, read in after[cause]:
+                            rows[starts[unit.id] + column] = (value := read(t, unit)) and bounded(value)
                 elif cause == "at" or cause == "solid":
-                    moved.append(units[change.who])
+                    self._read_body(t.units[change.who])
                 elif cause == "marks":
-                    self._read_marks(units[change.who])
+                    self._read_marks(t.units[change.who])
         self._seen, self._offer = t.count, None
-        if moved:
-            self._place(moved)
         if t.clock.turn != self._turn or t.clock.order is not self._order:
             self._read_clock()
 
     def offer(self) -> Offer | None:
         """The pending decision's options."""
-        decision = self.runner.decision
         if self.table.count != self._seen:
             self._catch_up()
-        if self._offer is None and decision is not None:
-            self._offer = Offer(self._sides[decision.side].numbering, self.table, decision)
+        if self._offer is None and (decision := self.runner.decision) is not None:
+            self._offer = Offer(self.backdrop.outlooks[decision.unit.side].numbering, self.table, decision)
         return self._offer
 
     def observe(self, who: str) -> dict[str, Array]:
         """The mask is all zeros unless the pending decision is this combatant's."""
-        t, layout, decision, offer = self.table, self._layout, self.runner.decision, self.offer()
-        unit = t.units[who]
-        side = self._sides[unit.side]
-        found, starts = side.numbers[:], side.starts
+        t, layout, column = self.table, self._layout, self._column
+        decision, offer, unit = self.runner.decision, self.offer(), t.units[who]
+        outlook, cells = self.backdrop.outlooks[unit.side], self._cells
+        found, starts = outlook.blank[:], outlook.starts
+        for to, source in outlook.runs:
+            found[to] = self._rows[source]
+        found[outlook.allies] = outlook.ones
+        for other, start in outlook.planes:
+            for cell in cells[other]:
+                found[start + cell] = 1
+        for cell in cells[who]:
+            found[layout._plane["me"] + cell] = 1
+        for foe in t.foes_beside(unit):
+            found[starts[foe.id] + column["adjacent"]] = 1
+        if unit.grapple.holds or unit.grapple.held_by:
+            for other in filter(None, (unit.grapple.holds, *unit.grapple.held_by)):
+                found[starts[other] + column["partner"]] = 1
         found[layout._asked["round"]] = min(1, t.clock.round / t.setup.max_rounds)
         if t.setup.objectives:
-            self._progress(found, side)
-        self._relate(found, starts, unit)
+            self._progress(found, unit.side)
         if decision is not None:
-            self._ask(found, side, unit, decision)
-        found[layout._me : layout._combatants] = found[
-            starts[unit.index] : starts[unit.index] + len(self._column)
-        ]
-        for cell in self._cells[unit.index]:
-            found[layout._plane["me"] + cell] = 1
-        own = offer and decision and decision.unit is unit
-        mask = offer.mask() if offer and own else np.zeros(layout.action_count, np.int8)
+            self._ask(found, outlook, unit, decision)
+        found[layout._me : layout._combatants] = found[starts[who] : starts[who] + len(column)]
+        mask = (
+            offer.mask()
+            if offer and decision and decision.unit is unit
+            else np.zeros(layout.action_count, np.int8)
+        )
         return {"observation": np.frombuffer(found, np.float32), "action_mask": mask}
 
-    def _progress(self, found: "array[float]", side: _Side) -> None:
-        t, clock, asked = self.table, self.table.clock, self._layout._asked
-        for number, objective in enumerate(t.setup.objectives):
+    def _progress(self, found: "array[float]", side: str) -> None:
+        """How near each side is to having held its ground, or lasted, for long enough."""
+        clock = self.table.clock
+        for number, objective in enumerate(self.table.setup.objectives):
             held = clock.progress[number] / (objective.rounds or 1) if clock.progress else 0
             share = clock.completed / objective.survive if objective.survive else held
-            place = asked["own progress" if objective.side == side.name else "enemy progress"]
-            found[place] = max(found[place], min(1, share))
+            if share:
+                place = self._layout._asked["own progress" if objective.side == side else "enemy progress"]
+                found[place] = max(found[place], min(1, share))
 
-    def _relate(self, found: "array[float]", starts: list[int], unit: Any) -> None:
-        t, column = self.table, self._column
-        across, down = column["x"], column["y"]
-        x, y = found[starts[unit.index] + across], found[starts[unit.index] + down]
-        # A row starts with dx and dy.
-        for start in starts:
-            found[start] = found[start + across] - x
-            found[start + 1] = found[start + down] - y
-        for other in t.foes_beside(unit):
-            found[starts[other.index] + column["adjacent"]] = 1
-        for who in (unit.grapple.holds, *unit.grapple.held_by):
-            if who:
-                found[starts[t.units[who].index] + column["partner"]] = 1
-
-    def _ask(self, found: "array[float]", side: _Side, unit: Any, decision: Decision) -> None:
-        t, layout, column, prompt = self.table, self._layout, self._column, decision.prompt
+    def _ask(self, found: "array[float]", outlook: Outlook, unit: Any, decision: Decision) -> None:
+        layout, column, prompt, starts = self._layout, self._column, decision.prompt, outlook.starts
         found[layout._asked["own decision"]] = decision.unit is unit
         found[layout._kinds[prompt.kind]] = 1
         if prompt.topic in layout._topics:
             found[layout._topics[prompt.topic]] = 1
-        found[side.starts[decision.unit.index] + column["chooser"]] = 1
+        found[starts[decision.unit.id] + column["chooser"]] = 1
         if prompt.secret:
+            side = unit.side
             for event in self.runner.tail():
-                if event.audience == side.name and type(event) is Chose and event.action != "fight":
+                if event.audience == side and type(event) is Chose and event.action != "fight":
                     what = "declared stance" if event.action == "stance" else "declared spell"
-                    found[side.starts[t.units[event.who].index] + column[what]] = 1
-        elif prompt.kind in ("reaction", "pick") and (other := other_party(t, decision)):
-            found[side.starts[other.index] + column["subject"]] = 1
+                    found[starts[event.who] + column[what]] = 1
+        elif prompt.kind in ("reaction", "pick") and (other := other_party(self.table, decision)):
+            found[starts[other.id] + column["subject"]] = 1

@@ -9,6 +9,7 @@ from ..engine.errors import IllegalAction, ReplayError, suggest
 from ..engine.events import Chose
 from ..engine.history import standing_events
 from ..replays import Replay
+from .backdrop import Backdrop
 from .bits import Array
 from .layout import Layout
 from .limits import Limits, usual_for
@@ -60,7 +61,7 @@ def rebuild(replay: Replay, side: str | None, limits: Limits | None, reward: Rew
     if side is not None and side not in battle.scenario.sides:
         raise ReplayError(f"{replay._place} has no side {side!r}; {suggest(side, battle.scenario.sides)}")
     layout = Layout(replay.ruleset, limits or usual_for(battle.scenario))
-    observer = Observer(battle, layout)
+    observer = Observer(battle, Backdrop(battle.scenario, layout))
     # Each agent's latest choice is still earning, and later ones wait behind it.
     earning: dict[str, Transition] = {}
     waiting: deque[Transition] = deque()
@@ -76,7 +77,7 @@ def rebuild(replay: Replay, side: str | None, limits: Limits | None, reward: Rew
         if not same:
             # New dice, new rules or a referee came in between. The log says what happened.
             battle = Battle.resume(replay, following)
-            observer = Observer(battle, layout)
+            observer = Observer(battle, Backdrop(battle.scenario, layout))
         pay = {
             name: earned(reward, battle, name, recorded)
             for name in ([side] if side else battle.scenario.sides)

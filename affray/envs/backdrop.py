@@ -1,0 +1,75 @@
+"""What is the same in every observation of one scenario."""
+
+from array import array
+from itertools import groupby
+
+import numpy as np
+
+from ..engine.grid import COVER, DROP, HAZARD, ROUGH
+from ..engine.runner import AnyTable
+from ..scenarios.scenario import Scenario
+from .actions import Numbering, lineup
+from .bits import plane
+from .layout import BOUND, Layout
+from .limits import check_fit
+
+
+def bounded(value: float) -> float:
+    return BOUND if value > BOUND else -BOUND if value < -BOUND else value
+
+
+class Outlook:
+    """One side's: the ground, and where each combatant goes."""
+
+    def __init__(self, scenario: Scenario, side: str, layout: Layout) -> None:
+        entrants, order, wide = scenario._setup.entrants, lineup(scenario, side), len(layout.combatant)
+        self.numbering = Numbering(scenario, side, layout.limits, layout.actions)
+        self.blank = _ground(scenario, side, layout)
+        self.starts = {entrants[index].id: layout._combatants + row * wide for row, index in enumerate(order)}
+        self.runs = []
+        """Where rows go, and where they come from in scenario order. Neighbours go together."""
+        for _, group in groupby(enumerate(order), lambda pair: pair[1] - pair[0]):
+            run = [index for _, index in group]
+            to = self.starts[entrants[run[0]].id]
+            self.runs.append((slice(to, to + len(run) * wide), slice(run[0] * wide, (run[-1] + 1) * wide)))
+        own = [self.starts[each.id] + layout._column["ally"] for each in entrants if each.side == side]
+        self.allies, self.ones = slice(own[0], own[-1] + 1, wide), array("f", [1] * len(own))
+        self.planes = [
+            (each.id, layout._plane["allies" if each.side == side else "enemies"]) for each in entrants
+        ]
+
+
+def _ground(scenario: Scenario, side: str, layout: Layout) -> "array[float]":
+    grid, goals = scenario._setup.grid, [0, 0]
+    for objective in scenario._setup.objectives:
+        for at in (*objective.reach, *objective.hold):
+            goals[objective.side != side] |= 1 << grid.square(at)
+    blank = np.zeros(layout.size, np.float32)
+    planes = blank[layout._map :].reshape(len(layout.planes), -1)
+    for row, squares in enumerate(
+        [grid.open, *(grid.masks[mark] for mark in (ROUGH, COVER, HAZARD, DROP)), *goals]
+    ):
+        ones = np.frombuffer(plane(grid, squares, layout.limits.width), np.uint8)
+        planes[row, : len(ones)] = ones
+    # Beyond the map's edge is wall too.
+    planes[0] = 1 - planes[0]
+    return array("f", blank.tobytes())
+
+
+class Backdrop:
+    def __init__(self, scenario: Scenario, layout: Layout) -> None:
+        check_fit(scenario, layout.limits)
+        self.scenario, self.layout = scenario, layout
+        self.outlooks = {side: Outlook(scenario, side, layout) for side in scenario.sides}
+        self._fixed: list[array[float]] = []
+
+    def fixed(self, t: AnyTable) -> "list[array[float]]":
+        """The end of each combatant's row, read from the first battle that asks."""
+        if not self._fixed:
+            marked = [objective.kill for objective in t.setup.objectives]
+            runners = [objective.who for objective in t.setup.objectives]
+            for unit in t.roster:
+                roles = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
+                stats = [bounded(read(t, unit)) for read in self.layout._features.fixed.values()]
+                self._fixed.append(array("f", roles + stats))
+        return self._fixed
