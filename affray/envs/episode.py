@@ -43,7 +43,7 @@ class Episodes:
         self.example = _loaded(scenarios(np.random.default_rng(0)) if callable(scenarios) else scenarios)
         limits = limits or (Limits() if self.sampler else usual_for(self.example))
         self.layout = Layout(self.example.ruleset, limits)
-        self._backdrop = Backdrop(self.example, self.layout)
+        self._backdrop: Backdrop | None = Backdrop(self.example, self.layout)
         self._battle: Battle | None = None
         self._observer: Observer | None = None
 
@@ -59,7 +59,7 @@ class Episodes:
         if scenario.ruleset != self.layout.ruleset:
             raise ScenarioError(f"the spaces are for {self.layout.ruleset}, but the sampler drew {scenario}")
         battle = Battle(scenario, int(rng.integers(SPREADSHEET_LIMIT)) if seed is None else seed)
-        if scenario is not self._backdrop.scenario:
+        if self._backdrop is None or scenario is not self._backdrop.scenario:
             self._backdrop = Backdrop(scenario, self.layout)
         self._battle, self._observer = battle, Observer(battle, self._backdrop)
         return battle
@@ -110,4 +110,4 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy makes its own observer, for its own battle."""
-        return self.__dict__ | {"_observer": None}
+        return self.__dict__ | {"_observer": None, "_backdrop": None}
