@@ -1,5 +1,6 @@
 """Playing for a scenario's objectives, and against the enemy's, in either game."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..engine.components import Unit
@@ -49,6 +50,8 @@ def prizes(t: AnyTable) -> dict[str, int]:
     for objective in t.setup.objectives:
         if objective.kill:
             found[objective.kill] = 2 * WHOLE
+            for foe in t.foes_beside(t.units[objective.kill]):
+                found.setdefault(foe.id, WHOLE // 4)
         for steps, unit in _runners(t, objective) if objective.reach else ():
             prize = WHOLE * _MOVE // (_MOVE + steps)
             found[unit.id] = max(found.get(unit.id, 0), 2 * prize if objective.who else prize // 2)
@@ -84,15 +87,17 @@ def outlasting(t: AnyTable, unit: Unit) -> bool:
     )
 
 
-def errand(t: AnyTable, unit: Unit, reach: Reach) -> int:
+def errand(t: AnyTable, unit: Unit, reach: Reach, danger: Callable[[], int]) -> int:
     """The anchors to which an objective confines this move. Empty if it is free to fight where it likes."""
     objective: Objective
     # Its own objectives come first, and of those, one that ends the battle at once.
     for objective in sorted(t.setup.objectives, key=lambda each: (each.side != unit.side, not each.reach)):
         if objective.hold:
             ends = _hold(t, unit, reach, objective)
+        elif objective.reach and objective.side == unit.side:
+            ends = _run(t, unit, reach, objective, danger)
         elif objective.reach:
-            ends = (_run if objective.side == unit.side else _block)(t, unit, reach, objective)
+            ends = _block(t, unit, reach, objective)
         else:
             continue
         if ends:
@@ -113,11 +118,14 @@ def _approach(t: AnyTable, unit: Unit, reach: Reach, listed: tuple[tuple[int, in
     return 0 if ends & here else ends
 
 
-def _run(t: AnyTable, unit: Unit, reach: Reach, objective: Objective) -> int:
+def _run(t: AnyTable, unit: Unit, reach: Reach, objective: Objective, danger: Callable[[], int]) -> int:
+    """A runner whose fall would lose the battle takes no risk until the last dash."""
     if objective.who not in (None, unit.id):
         return 0
     near = (_steps(t, unit, objective.reach) or 0) <= 2 * reach.budget
-    return _approach(t, unit, reach, objective.reach, near or bool(objective.who))
+    if near or not hunted(t, unit):
+        return _approach(t, unit, reach, objective.reach, near or bool(objective.who))
+    return _approach(t, unit, reach, objective.reach, press=False) & ~danger()
 
 
 def _block(t: AnyTable, unit: Unit, reach: Reach, objective: Objective) -> int:

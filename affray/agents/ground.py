@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.components import Body, Unit
 from ..engine.decisions import PASS
@@ -17,6 +17,13 @@ AnyTable = Table[Any, Any]
 
 LONGEST_PUSH = 3
 _MOST_LOOKS = 12
+
+
+class Peril(NamedTuple):
+    steps: int
+    step: Step
+    anchors: int
+    """Where a pusher must stand."""
 
 
 def prefer(squares: int, *wishes: int) -> int:
@@ -64,23 +71,22 @@ def footing(grid: Grid, span: int) -> tuple[int, int, int]:
 
 
 @lru_cache(maxsize=4096)
-def perils(grid: Grid, anchor: int, span: int, pusher: int) -> tuple[tuple[Step, int], ...]:
-    """Each way in which a push could end in a drop or a hazard, with the anchors to push from."""
-    found = {}
+def perils(grid: Grid, anchor: int, span: int, pusher: int) -> tuple[Peril, ...]:
+    """Each way in which a push could end in a drop or a hazard, the shortest first."""
+    found: dict[Step, int] = {}
     for step in DIRECTIONS.values():
         here = anchor
-        for _ in range(LONGEST_PUSH):
+        for steps in range(1, LONGEST_PUSH + 1):
             if not grid.can_step(here, span, step):
                 break
             here += grid.shift(step)
             if grid.wholly_on(here, span, DROP) or HAZARD in grid.under(here, span):
-                found[step] = 0
-    if found:
-        body = Body(grid.at(anchor), span)
-        for square in squares_in(ring(grid, anchor, span, pusher)):
-            if (step := away(Body(grid.at(square), pusher), body)) in found:
-                found[step] |= 1 << square
-    return tuple(found.items())
+                found.setdefault(step, steps)
+    body, anchors = Body(grid.at(anchor), span), dict.fromkeys(found, 0)
+    for square in squares_in(ring(grid, anchor, span, pusher)) if found else ():
+        if (step := away(Body(grid.at(square), pusher), body)) in found:
+            anchors[step] |= 1 << square
+    return tuple(sorted(Peril(steps, step, anchors[step]) for step, steps in found.items()))
 
 
 def within_steps(grid: Grid, squares: int, steps: int, surface: int) -> int:

@@ -62,43 +62,55 @@ def feint(s: Stakes, unit: Fighter, foe: Fighter) -> int:
     return worth // SURE
 
 
-def _maneuvers(s: Stakes, unit: Fighter, foe: Fighter) -> Scored:
+def _maneuvers(s: Stakes, unit: Fighter, foe: Fighter, top: int) -> Scored:
+    """Those that a glance shows could be worth more than `top`."""
     t, who, scored = s.t, foe.id, []
-    chance = grips.grip_chance(t, unit, foe)
-    seizes = chance * shoves.touch_chance(t, unit, foe) // SURE
-    hold = grips.hold(s, unit, foe) if seizes else 0
-    scored.append((seizes * hold // SURE, f"wrestle {who}"))
-    if airborne(unit) and "snatch" in unit.sheet.actions.verbs:
-        scored.append((seizes * (hold + grips.launch(s, unit, foe)) // SURE + 1, f"snatch {who}"))
-    if tiers := shoves.shove_tiers(t, unit, foe):
-        worth = shoves.shove(s, unit, foe, tiers, away(unit.body, foe.body))
-        floors = sum([tier[0] * tier[2] for tier in tiers]) // SURE
-        if floors * chance * hold > 0:
-            scored.append((worth + floors * chance * hold // (SURE * SURE), f"takedown {who}"))
-        if hooks.SHOVED in unit.hooks:
-            worth += sum([tier[0] for tier in tiers]) * max(0, feint(s, unit, foe)) // (2 * SURE)
-        scored.append((worth, f"shove {who}"))
-    if not prone(foe):
+    turn, crowd = s.turn(foe), len(t.foes_beside(foe)) - 1
+    urgent = foe.turn.casting or foe.grapple.holds or who in s.prizes
+    # In twentieths: how often a force roll would succeed, at best.
+    lead = 22 + unit.ratings.fr - foe.ratings.fd + crowd + 4 * bool(foe.status.conditions)
+    lead += 4 * min(0, unit.size.rank - foe.size.rank)
+    chance = hold = 0
+    if lead > 0 and (urgent or lead > 24 or lead * (turn + crowd * top // 2) > 16 * top):
+        chance = grips.grip_chance(t, unit, foe)
+        seizes = chance * shoves.touch_chance(t, unit, foe) // SURE
+        hold = grips.hold(s, unit, foe) if seizes else 0
+        scored.append((seizes * hold // SURE, f"wrestle {who}"))
+        if airborne(unit) and "snatch" in unit.sheet.actions.verbs:
+            scored.append((seizes * (hold + grips.launch(s, unit, foe)) // SURE + 1, f"snatch {who}"))
+    if lead > 0 and crowd > 1 - (turn > 2 * top or not top) and not prone(foe):
         scored.append((shoves.trip(s, unit, foe), f"trip {who}"))
+    if steps := shoves.longest_push(t, unit, foe):
+        ledges = perils(t.grid, foe.square, foe.body.span, unit.body.span)
+        ledge = any(each.steps <= steps and each.anchors >> unit.square & 1 for each in ledges)
+        if ledge or urgent or not top or prone(foe) or hooks.SHOVED in unit.hooks or steps * turn > 4 * top:
+            scored += _shoves(s, unit, foe, chance * max(0, hold) // SURE, ledge)
     return scored
 
 
+def _shoves(s: Stakes, unit: Fighter, foe: Fighter, seized: int, ledge: bool) -> Scored:
+    """`seized` is the worth of a Grip, once it is down."""
+    tiers = shoves.shove_tiers(s.t, unit, foe)
+    worth = shoves.shove(s, unit, foe, tiers, away(unit.body, foe.body))
+    follows = sum([tier[0] * tier[2] for tier in tiers]) * seized // (SURE * SURE)
+    # Whoever follows it up gives it somebody to strike when it has got up.
+    scored = [((worth if ledge else worth // 2) + follows, f"takedown {foe.id}")] if follows else []
+    if hooks.SHOVED in unit.hooks:
+        worth += sum([tier[0] for tier in tiers]) * max(0, feint(s, unit, foe)) // (2 * SURE)
+    if "brute-push" in unit.sheet.block.traits and not marks.find(unit, "swift shove"):
+        # The Shove comes free after the action, so it goes first only to put the foe out.
+        worth //= 2
+    return [*scored, (worth, f"shove {foe.id}")]
+
+
 def _in_melee(s: Stakes, unit: Fighter, widely: bool) -> Scored:
-    t, verbs = s.t, unit.sheet.actions.verbs
+    t = s.t
     foes = [foe for foe in t.foes_beside(unit) if not too_high(t, unit, foe)]
     scored = [(s.attack(unit, foe), f"attack {foe.id}") for foe in foes]
-    top = max(scored)[0] if scored else 0
+    top = max(scored)[0] if scored and not widely else 0
     for foe in foes:
-        # A maneuver is seldom worth more than a turn or two of its target's, unless the ground helps.
-        if (
-            widely
-            or 2 * s.turn(foe) > top
-            or foe.turn.casting
-            or unit.ratings.fr + 12 > foe.ratings.fd + 2 * (foe.health.hp < 8)
-            or perils(t.grid, foe.square, foe.body.span, unit.body.span)
-        ):
-            scored += _maneuvers(s, unit, foe)
-        if "feint" in verbs:
+        scored += _maneuvers(s, unit, foe, top)
+        if "feint" in unit.sheet.actions.verbs:
             scored.append((feint(s, unit, foe), f"feint {foe.id}"))
     return scored
 
@@ -144,13 +156,13 @@ def _when_free(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     scored = _in_melee(s, unit, widely)
     if unit.sheet.shots:
         scored += [(worth * unit.sheet.shots, action) for worth, action in shots(s, unit)]
-    if unit.hooks or unit.kit.lost or unit.sheet.block.spells:
+    if (
+        hooks.ACTIONS in unit.hooks
+        or hooks.SHOVE_REACH in unit.hooks
+        or unit.kit.lost
+        or unit.sheet.block.spells
+    ):
         scored += _gifts(s, unit, rng)
-    if "brute-push" in unit.sheet.block.traits and not marks.find(unit, "swift shove"):
-        # The Shove comes free after the action, so it goes first only to take the foe out.
-        scored = [(worth, action) for worth, action in scored if not action.startswith("shove")] + [
-            (worth // 2, action) for worth, action in scored if action.startswith("shove")
-        ]
     return scored
 
 

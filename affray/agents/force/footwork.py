@@ -2,7 +2,7 @@
 
 from ...engine.decisions import PASS, Decision
 from ...engine.dice import dice
-from ...engine.geometry import FEET_PER_SQUARE, away
+from ...engine.geometry import FEET_PER_SQUARE
 from ...engine.grid import COVER
 from ...engine.paths import Reach, free_anchors
 from ...engine.streams import Rng
@@ -13,6 +13,7 @@ from ...systems.force.movement import MOVE, Withdraw
 from ...systems.force.posture import STANCE, able, airborne, in_hold, too_high
 from .. import goals
 from ..ground import (
+    Peril,
     crowding,
     enemy_squares,
     farthest,
@@ -51,9 +52,18 @@ def danger(s: Stakes, unit: Fighter) -> int:
     return zone
 
 
-def _plans(s: Stakes, unit: Fighter, ends: int) -> list[Plan]:
+def _ledges(s: Stakes, unit: Fighter, foe: Fighter, squares: int) -> list[Peril]:
+    """The ways in which a Shove from one of these squares could send it into a drop or a hazard."""
+    ways = [
+        way for way in perils(s.t.grid, foe.square, foe.body.span, unit.body.span) if way.anchors & squares
+    ]
+    steps = shoves.longest_push(s.t, unit, foe) if ways else 0
+    return [way for way in ways if way.steps <= steps]
+
+
+def _plans(s: Stakes, unit: Fighter, ends: int, foes: list[Fighter]) -> list[Plan]:
     t, grid, span, plans = s.t, s.t.grid, unit.body.span, []
-    for foe in t.foes(unit):
+    for foe in foes:
         squares = ring(grid, foe.square, foe.body.span, span) & ends
         if not squares or too_high(t, unit, foe):
             continue
@@ -63,12 +73,12 @@ def _plans(s: Stakes, unit: Fighter, ends: int) -> list[Plan]:
             profile = s.profiles[foe.index]
             worth += 0 if t.foes_beside(foe) else s.deed(foe, profile.armed - profile.melee) // 2
         plans.append((worth, squares, foe))
-        ways = [way for way in perils(grid, foe.square, foe.body.span, span) if way[1] & squares]
+        ways = _ledges(s, unit, foe, squares)
         if ways and (tiers := shoves.shove_tiers(t, unit, foe)):
             swift = worth if "brute-push" in unit.sheet.block.traits else 0
-            for step, anchors in ways:
-                if (push := swift + shoves.shove(s, unit, foe, tiers, step)) > worth:
-                    plans.append((push, anchors & squares, foe))
+            for way in ways:
+                if (push := swift + shoves.shove(s, unit, foe, tiers, way.step)) > worth:
+                    plans.append((push, way.anchors & squares, foe))
     return plans
 
 
@@ -108,19 +118,26 @@ def _engaged(s: Stakes, unit: Fighter, foes: list[Fighter], allowed: int, rng: R
     steps = grid.spread(here, span) & free_anchors(t, unit, grid.ground) & cool & allowed
     for foe in foes:
         steps &= ring(grid, foe.square, foe.body.span, span)
-    blows = sum([s.turn(foe) for foe in foes if able(foe) and not in_hold(foe)])
-    misstep = 0 if airborne(unit) else blows * -t.rules.grid.misstep * PER_POINT // 150
-    burn = 0 if here & cool or airborne(unit) else s.damage(unit, dice(t.rules.grid.hazard), 0)
+    armed = [foe for foe in foes if able(foe) and not in_hold(foe)]
+    flying = airborne(unit)
+    burn = 0 if here & cool or flying else s.damage(unit, dice(t.rules.grid.hazard), 0)
+    roams = widely or burn or flying or s.prizes or not armed
+    near = t.foes(unit)
+    if not roams:
+        near = [foe for foe in near if ring(grid, foe.square, foe.body.span, span) & (steps | here)]
+        if len(near) == len(foes) and not any(_ledges(s, unit, foe, steps) for foe in foes):
+            return [(0, PASS)]
+    misstep = 0 if flying else sum([s.turn(foe) for foe in armed]) * -t.rules.grid.misstep * PER_POINT // 150
     plans = []
-    for worth, squares, foe in _plans(s, unit, steps | here):
+    for worth, squares, foe in _plans(s, unit, steps | here, near):
         if squares & here:
             plans.append((worth - burn, here, foe))
         if squares & steps and (burn or not squares & here):
             plans.append((worth - misstep - 1, squares & steps, foe))
-    if widely or burn or not blows or s.prizes or airborne(unit):
+    if roams:
         price = _parting(s, unit, foes) + misstep + 1
         ends = MOVE.reach(t, unit).ends & cool & allowed & ~steps
-        plans += [(worth - price, squares, foe) for worth, squares, foe in _plans(s, unit, ends)]
+        plans += [(worth - price, squares, foe) for worth, squares, foe in _plans(s, unit, ends, near)]
     return _chosen(s, unit, plans, rng, widely) if plans else [(0, PASS)]
 
 
@@ -139,9 +156,12 @@ def _shooting(s: Stakes, unit: Fighter, ends: int, most: int, rng: Rng) -> int:
 
 
 def _keeping_off(s: Stakes, unit: Fighter, ends: int) -> int:
-    cool, clear, _ = footing(s.t.grid, unit.body.span)
+    """Out of the enemy's charge, or if there is no such place, among its friends."""
+    t, span = s.t, unit.body.span
+    cool, clear, _ = footing(t.grid, span)
     ends = prefer(ends, cool, clear)
-    return ends & ~danger(s, unit) or farthest(s.t, unit, ends)[0]
+    friends = beside(t, unit, t.ranks[unit.side] ^ t.grid.footprint(unit.square, span))
+    return prefer(ends & ~danger(s, unit), 1 << unit.square) or farthest(t, unit, prefer(ends, friends))[0]
 
 
 def _advance(s: Stakes, unit: Fighter, reach: Reach, ends: int, eager: bool = False) -> int:
@@ -177,7 +197,9 @@ def _withdrawal(s: Stakes, unit: Fighter, rng: Rng) -> str:
     t = s.t
     ends = _WITHDRAW.reach(t, unit).ends & ~beside(t, unit, enemy_squares(t, unit))
     return (
-        walk(t, unit, _keeping_off(s, unit, ends), rng, "withdraw") if ends and not airborne(unit) else PASS
+        walk(t, unit, _keeping_off(s, unit, ends), rng, "withdraw")
+        if ends and not _WITHDRAW.barred(t, unit)
+        else PASS
     )
 
 
@@ -191,7 +213,10 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
         STANCE in unit.status.conditions and not foes and 2 * unit.health.hp <= unit.health.max_hp,
     )
     if t.setup.objectives:
-        errand, shy = goals.errand(t, unit, MOVE.reach(t, unit)), shy or goals.hunted(t, unit)
+        errand, shy = (
+            goals.errand(t, unit, MOVE.reach(t, unit), lambda: danger(s, unit)),
+            shy or goals.hunted(t, unit),
+        )
     if foes and not (archer or shy) and (not errand or errand & here):
         scored = _engaged(s, unit, foes, errand or -1, rng, widely)
         return [*scored, (-1, _withdrawal(s, unit, rng))] if widely else scored
@@ -200,19 +225,23 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     cool = footing(t.grid, unit.body.span)[0]
     scored = []
     if archer and (square := _shooting(s, unit, ends, archer, rng)):
+        if not foes and not widely:
+            return [(1, walk(t, unit, square, rng))]
         worth = max(actions.shots(s, unit))[0] * unit.sheet.shots
         scored.append(
             ((worth - _parting(s, unit, foes)) if foes else 2 * worth + 1, walk(t, unit, square, rng))
         )
-        if not foes and not widely:
-            return scored
     if shy and not errand:
-        if foes and _parting(s, unit, foes) > s.turn(unit):
-            return [(1, _withdrawal(s, unit, rng)), (0, PASS)]
+        if foes:
+            # Foes whom an ally holds in play cannot follow without paying for it.
+            covered = all(len(t.foes_beside(foe)) > 1 for foe in foes)
+            return [*scored, (0, _withdrawal(s, unit, rng) if covered else PASS)]
         return scored or [(1, walk(t, unit, _keeping_off(s, unit, ends), rng)), (0, PASS)]
     if foes and (not errand or errand & here):
         scored += _engaged(s, unit, foes, errand or -1, rng, widely)
-    elif STANCE not in unit.status.conditions and (plans := _plans(s, unit, ends & cool or ends)):
+    elif STANCE not in unit.status.conditions and (
+        plans := _plans(s, unit, ends & cool or ends, t.foes(unit))
+    ):
         scored += _chosen(s, unit, plans, rng, widely)
     if not scored:
         scored.append((1, walk(t, unit, _advance(s, unit, reach, ends), rng)))
@@ -226,10 +255,7 @@ def _steel_wall(s: Stakes, unit: Fighter) -> bool:
     """Once a battle: when an enemy beside it is likely to get a grip or to push it over the edge."""
     t = s.t
     return any(
-        grips.grip_chance(t, foe, unit) >= 500
-        or any(
-            step == away(foe.body, unit.body) for step, _ in perils(t.grid, unit.square, unit.body.span, 1)
-        )
+        grips.grip_chance(t, foe, unit) >= 500 or _ledges(s, foe, unit, 1 << foe.square)
         for foe in t.foes_beside(unit)
     )
 
@@ -252,5 +278,4 @@ def weigh(s: Stakes, unit: Fighter, decision: Decision, rng: Rng, widely: bool) 
     blasts = actions.breaths(s, unit, rng) if unit.sheet.block.spells else []
     if blasts and max(blasts)[0] > s.deed(unit, s.profiles[unit.index].armed):
         return [(1, PASS)]
-    scored = _walks(s, unit, rng, widely)
-    return [each for each in scored if decision.refusal(each[1]) is None] or [(0, PASS)]
+    return _walks(s, unit, rng, widely)

@@ -1,20 +1,23 @@
 """What holds are worth: to take, to work, and to get out of."""
 
+from functools import lru_cache
+
 from ...engine.dice import dice
 from ...engine.events import add_up
 from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
 from ...engine.grid import DROP, HAZARD
+from ...engine.ruleset import Setup
 from ...systems.force import defence, hooks
 from ...systems.force.components import Field, Fighter
 from ...systems.force.harm import times
 from ...systems.force.hooks import Maneuver
 from ...systems.force.maneuvers import defence_of, force_of
 from ...systems.force.posture import HELD, HELPLESS, able, held, in_hold, over_drop, pinned
-from ...systems.force.rules import GrindRow
+from ...systems.force.rules import GrindRow, Rules
 from ...systems.force.shove import defensive, drag_steps
 from ...systems.force.wrestling import escape_terms, sized
-from ..chance import SURE, reaches
-from ..ground import footing
+from ..chance import SURE, reaches, wound
+from ..ground import footing, perils
 from ..weigher import Scored
 from .shoves import PER_POINT, fails_save, floored, force_chance, pushed, spoilt, touch_chance
 from .stakes import Stakes
@@ -101,17 +104,42 @@ def lasting(s: Stakes, holder: Fighter, foe: Fighter) -> int:
     return max(0, kept(s, holder, foe)) * _rounds(s.t, holder, foe) // (2 * SURE)
 
 
+@lru_cache(maxsize=4096)
+def _promise(setup: Setup[Fighter, Rules], lead: int, bonus: int, hp: int) -> tuple[int, int, int]:
+    """Of a Grind with that lead over FD: the hit points that it takes, and its chances to pin and to lock."""
+    rules = setup.rules
+    taken = pins = locks = top = 0
+    for row in sorted(rules.grind.values(), key=lambda row: row.margin):
+        chance = reaches(dice(rules.rolls.die), row.margin - lead)
+        harm = wound(dice(row.damage), bonus, rules.attacks.least_damage, hp)[0] if row.damage else 0
+        taken, top = taken + chance * max(0, harm - top) // SURE, max(top, harm)
+        pins, locks = max(pins, chance * (row.grip != HELD)), max(locks, chance * bool(row.save))
+    return taken, pins, locks
+
+
+def _work(s: Stakes, holder: Fighter, foe: Fighter, reply: int) -> int:
+    """Roughly what the holder's action would be worth in a hold."""
+    t, lead = s.t, holder.ratings.fr - foe.ratings.fd
+    taken, pins, locks = _promise(t.setup, lead, holder.sheet.block.str - foe.ratings.av, foe.health.hp)
+    worth = s.harm(foe, taken) + pins * reply // (2 * SURE)
+    if locks:
+        worth += locks * fails_save(t, foe, "death") * s.life(foe) // (SURE * SURE)
+    if holder.hooks and "swallow" in holder.sheet.actions.verbs:
+        worth += pins * s.life(foe) // (3 * SURE)
+    ledges = perils(t.grid, foe.square, foe.body.span, holder.body.span)
+    if ledges and ledges[0].steps == 1 and lead > -10:
+        worth += pins * s.life(foe) // (6 * SURE)
+    return max(worth, s.deed(holder, s.profiles[holder.index].close))
+
+
 def hold(s: Stakes, unit: Fighter, foe: Fighter) -> int:
     """The worth of taking a hold."""
-    t, profile = s.t, s.profiles[unit.index]
-    rounds, gain = _rounds(t, unit, foe), kept(s, unit, foe)
-    work = max(grind(s, unit, foe, max(0, gain)), s.deed(unit, profile.close))
-    # Each turn that it spends on escaping is one in which it does not strike back.
-    worth = (
-        gain * rounds + (work - s.deed(unit, profile.armed)) * (rounds - SURE) + _reply(s, foe) * SURE // 2
-    )
+    t, reply = s.t, _reply(s, foe)
+    rounds, forgone = _rounds(t, unit, foe), s.deed(unit, s.profiles[unit.index].armed)
+    worth = kept(s, unit, foe) * rounds + (_work(s, unit, foe, reply) - forgone) * (rounds - SURE)
     freed = s.turn(t.units[foe.grapple.holds]) if foe.grapple.holds else 0
-    return min(s.life(foe), worth // SURE + freed + spoilt(s, foe))
+    # Each turn that it spends on escaping is one in which it does not strike back.
+    return min(s.life(foe), worth // SURE + reply // 2 + freed + spoilt(s, foe))
 
 
 def grip_chance(t: Field, unit: Fighter, foe: Fighter) -> int:

@@ -15,7 +15,7 @@ from ...systems.force.movement import MOVE
 from ...systems.force.posture import STANCE, able, held, in_hold
 from .. import goals
 from ..chance import SURE
-from ..ground import footing, ring
+from ..ground import footing, perils, ring
 from ..weigher import Scored
 from . import actions, grips, magic, shoves
 from .footwork import danger
@@ -42,7 +42,8 @@ def _stance(s: Stakes, unit: Fighter) -> int:
         alone = len(t.foes_beside(foe)) == 1
         if alone and _spare_breath(s, unit):
             saved += s.attack(foe, unit) * t.rules.breath.warding_ac * PER_POINT // 100
-        if bonus := t.rules.mastery[unit.sheet.block.mastery.force_defense].stance:
+        bonus = t.rules.mastery[unit.sheet.block.mastery.force_defense].stance
+        if bonus and perils(t.grid, unit.square, unit.body.span, foe.body.span):
             shove = shoves.shove(s, foe, unit, shoves.shove_tiers(t, foe, unit), away(foe.body, unit.body))
             saved += max(0, shove - s.attack(foe, unit)) * min(3, bonus + 1) // 4
     # Alone it gains nothing by putting the end off, unless time is on its side.
@@ -69,6 +70,9 @@ def intend(s: Stakes, unit: Fighter, decision: Decision, rng: Rng) -> Scored:
         stride = MOVE.feet(t, unit) + FEET_PER_SQUARE
         gap = min([feet(unit.body, foe.body) - MOVE.feet(t, foe) // 2 for foe in t.foes(unit)], default=0)
         fight = 1 if gap > stride else fight
+    for who in s.prizes:
+        if t.units[who].side != unit.side and t.units[who].body.solid:
+            fight = max(fight, s.attack(unit, t.units[who]) // 2)
     scored = [(fight, FIGHT)]
     if not unit.grapple.holds:
         stance = _stance(s, unit)

@@ -10,7 +10,7 @@ from ...systems.force import defence, hooks
 from ...systems.force.components import Field, Fighter
 from ...systems.force.harm import times
 from ...systems.force.hooks import Maneuver, Push
-from ...systems.force.maneuvers import defence_of, force_of
+from ...systems.force.maneuvers import defence_of, force_of, shove_die
 from ...systems.force.posture import HELPLESS, able, airborne, prone
 from ...systems.force.rolls import attack_terms, save_target
 from ...systems.force.rules import Save
@@ -42,6 +42,19 @@ def force_chance(t: Field, m: Maneuver, multiple: int = 1, edge: int = 0) -> int
 
 def fails_save(t: Field, unit: Fighter, save: Save, bonus: int = 0) -> int:
     return SURE - reaches(dice(t.rules.rolls.die), save_target(t, unit, save) - bonus)
+
+
+def longest_push(t: Field, unit: Fighter, foe: Fighter) -> int:
+    """The most steps that a Shove could send it, at a glance."""
+    mass = len(t.foes_beside(foe)) * t.rules.traits.swarm if hooks.MASS in unit.hooks else 0
+    top, resist = shove_die(t, unit, mass).sides + unit.ratings.fr + mass, foe.ratings.resist
+    if foe.marks.marks:
+        resist = add_up(defence.resist(t, foe))
+    rules = t.rules.shove
+    for tier in (rules.quadruple, rules.double, rules.met):
+        if top >= tier.times * resist:
+            return tier.feet // FEET_PER_SQUARE
+    return 0
 
 
 def shove_tiers(t: Field, unit: Fighter, foe: Fighter) -> Tiers:

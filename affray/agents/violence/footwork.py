@@ -86,7 +86,7 @@ def _fights(s: Stakes, unit: Fighter, ends: int) -> list[tuple[int, int]]:
             continue
         worth = attack(s, unit, foe, [])
         others = crowding(t, unit, [other for other in foes if other is not foe and able(other)])
-        for step, anchors in perils(t.grid, foe.square, 1, 1):
+        for _, step, anchors in perils(t.grid, foe.square, 1, 1):
             gain = grapples.pushed(s, foe, "shove", step) - s.blows(unit, foe)[1] if anchors & squares else 0
             if gain > 0:
                 plans.append((worth + gain // 3, anchors & squares))
@@ -107,7 +107,7 @@ def _idle(s: Stakes, unit: Fighter, ends: int) -> int:
 def weigh(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     t, here, reach = s.t, 1 << unit.square, MOVE.reach(s.t, unit)
     _, clear, well_clear = footing(t.grid, 1)
-    errand = goals.errand(t, unit, reach) if t.setup.objectives else 0
+    errand = goals.errand(t, unit, reach, lambda: _danger(s, unit)) if t.setup.objectives else 0
     ends = errand or reach.ends | here
     shy = bool(t.setup.objectives) and goals.hunted(t, unit)
     ready = unit.turn.acted_in != t.clock.round
