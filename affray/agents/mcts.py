@@ -19,10 +19,14 @@ _GUIDES: dict[str, Weigher] = {"force": ForceTactician(), "violence": ViolenceTa
 _TRIFLES = ("warding-wield", "interpose")
 """Decisions that a search would not make better."""
 
-_BATCH = 6
+_BATCH = 8
 _WIDTH = 4
-_TURNS = 8
-_DOUBT = 100
+_EXTRA_TURNS = 3
+_MOST_TURNS = 12
+"""A simulation plays a turn for everyone standing and a few more, up to this many."""
+_PLAUSIBLE = 35
+"""The percentage of the best score that an action or an Intention needs to be tried at all."""
+_DOUBT = 40
 """The percentage of a standard error by which a rival must lead the tactician's own choice."""
 
 
@@ -32,7 +36,7 @@ class Mcts:
     All options meet the same dice. Those that fall behind are dropped, and the budget goes to the rest.
     """
 
-    def __init__(self, simulations: int = 72) -> None:
+    def __init__(self, simulations: int = 96) -> None:
         if type(simulations) is not int or simulations < 0:
             raise AgentError(f"mcts needs a whole number of simulations, 0 or more, not {simulations!r}")
         self.simulations = simulations
@@ -59,11 +63,15 @@ class Mcts:
     def _short_list(self, guide: Weigher, view: View, decision: Decision, rng: Rng) -> list[str]:
         """The tactician's choice first."""
         habit = guide.choose(view, decision, rng)
-        if decision.topic in _TRIFLES:
+        # Two who each waited for the other to step in would wait for ever.
+        late = decision.kind == "move" and 2 * view.round > view._table.setup.max_rounds
+        if late or decision.topic in _TRIFLES:
             return [habit]
         scored = guide.weigh(view._table, decision, rng, widely=True)
         rng.shuffle(scored)
         scored.sort(key=lambda each: -each[0])
+        if decision.kind != "move":
+            scored = [each for each in scored if 100 * each[0] >= _PLAUSIBLE * scored[0][0]]
         width = min(_WIDTH, self.simulations // _BATCH)
         return list(dict.fromkeys([habit, *(action for _, action in scored)]))[: max(1, width)]
 
@@ -89,13 +97,14 @@ def _simulate(guide: Weigher, view: View, action: str, batch: Batch, number: int
     with view.fork(seed) as fork:
         runner = fork._runner
         t = runner.table
-        t.dice = StratifiedDice(batch, number)
+        t.dice = StratifiedDice(batch, number, t.clock)
+        horizon = min(_MOST_TURNS, len(t.standing()) + _EXTRA_TURNS)
         runner.choose(action)
         turn, turns = (t.clock.round, t.clock.turn), 0
         while (decision := runner.decision) is not None:
             if turn != (t.clock.round, t.clock.turn):
                 turn, turns = (t.clock.round, t.clock.turn), turns + bool(t.clock.turn)
-                if turns > _TURNS:
+                if turns > horizon:
                     break
             rng = Rng(f"{seed}\0{decision.unit.id}", t.clock.round)
             runner.choose(best(guide.weigh(t, decision, rng), rng))

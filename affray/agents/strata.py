@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ..engine.streams import Rng, Stream, Throw
+from ..engine.components import Clock
+from ..engine.streams import Rng, Throw
 
 _FINE = 1 << 16
 _ORDERS = 256
+
+Moment = tuple[int, str, str, int]
+"""A round, whose turn it is, who rolls, and the sides of the die."""
 
 
 @cache
@@ -18,47 +22,48 @@ def _orders(size: int) -> list[list[int]]:
 
 
 class Batch:
-    """A Latin hypercube: in `size` simulations, the nth die of a stream falls once in each of `size` bands.
+    """A Latin hypercube: over `size` simulations, each die falls once in each of `size` equal bands.
 
     Any one simulation has fair dice, and the mean of a batch is far steadier than chance would make it.
     """
 
     def __init__(self, seed: int, size: int) -> None:
         self.seed, self.size = seed, size
-        self._dealt: dict[tuple[Stream, int], list[int]] = {}
+        self._dealt: dict[tuple[Moment, int], list[int]] = {}
 
-    def points(self, stream: Stream, position: int) -> list[int]:
+    def points(self, moment: Moment, nth: int) -> list[int]:
         """Where that die falls in each simulation, from 0 to `_FINE`."""
-        found = self._dealt.get((stream, position))
+        found = self._dealt.get((moment, nth))
         if found is None:
-            word = Rng(f"{self.seed}\0{stream[0]}\0{stream[1]}", position).randrange(_FINE * _ORDERS)
-            shift, order = divmod(word, _ORDERS)
+            key = "\0".join(map(str, (self.seed, *moment)))
+            shift, order = divmod(Rng(key, nth).randrange(_FINE * _ORDERS), _ORDERS)
             found = [(band * _FINE // self.size + shift) % _FINE for band in _orders(self.size)[order]]
-            self._dealt[stream, position] = found
+            self._dealt[moment, nth] = found
         return found
 
 
 class StratifiedDice:
-    """One simulation of a batch."""
+    """One simulation of a batch.
 
-    def __init__(self, batch: Batch, number: int) -> None:
-        self._batch, self._number = batch, number
-        self._positions: dict[Stream, int] = {}
+    A die belongs to a turn and not to a purpose. So a lucky attack in one simulation is a lucky Shove
+    in its twin, and the two meet the same luck again in every later turn.
+    """
+
+    def __init__(self, batch: Batch, number: int, clock: Clock) -> None:
+        self._batch, self._number, self._clock = batch, number, clock
+        self._thrown: dict[Moment, int] = {}
 
     def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
-        stream = (who, purpose)
-        start = self._positions.get(stream, 0)
-        self._positions[stream] = start + count
+        moment = (self._clock.round, self._clock.turn, who, sides)
+        start = self._thrown.get(moment, 0)
+        self._thrown[moment] = start + count
         points, number = self._batch.points, self._number
         return tuple(
-            [points(stream, each)[number] * sides // _FINE + 1 for each in range(start, start + count)]
+            [points(moment, nth)[number] * sides // _FINE + 1 for nth in range(start, start + count)]
         )
 
     def put_back(self, throws: Sequence[Throw]) -> None:
-        for stream, faces in throws:
-            self._positions[stream] -= len(faces)
+        raise TypeError("a simulation is never rewound")
 
     def copy(self) -> "StratifiedDice":
-        twin = StratifiedDice(self._batch, self._number)
-        twin._positions = self._positions.copy()
-        return twin
+        raise TypeError("a simulation is never forked")
