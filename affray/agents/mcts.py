@@ -1,5 +1,6 @@
 """Monte Carlo search over the tactician's short list, for either game."""
 
+from dataclasses import dataclass, field
 from math import isqrt
 
 from ..engine.decisions import Decision
@@ -26,7 +27,11 @@ _MOST_TURNS = 12
 """A simulation plays a turn for everyone standing and a few more, up to this many."""
 _PLAUSIBLE = 35
 """The percentage of the best score that an action or an Intention needs to be tried at all."""
-_DOUBT = 40
+_PRIOR = 2
+"""How many simulations the tactician's own scores count for."""
+_HOPE = 30
+"""The percentage of a standard error by which a rival may trail and still be tried again."""
+_DOUBT = 30
 """The percentage of a standard error by which a rival must lead the tactician's own choice."""
 
 
@@ -44,51 +49,54 @@ class Mcts:
 
     def choose(self, view: View, decision: Decision, rng: Rng) -> str | tuple[str, str]:
         guide = _GUIDES[view.ruleset]
-        rivals = self._short_list(guide, view, decision, rng)
-        habit, left = rivals[0], self.simulations
-        results: dict[str, list[int]] = {action: [] for action in rivals}
-        while len(rivals) > 1 and left >= len(rivals) * _BATCH:
-            left -= len(rivals) * _BATCH
-            batch = Batch(rng.randrange(1 << 32), _BATCH)
-            for action in rivals:
-                results[action] += [_simulate(guide, view, action, batch, each) for each in range(_BATCH)]
-            rivals = [habit, *_survivors(results[habit], {action: results[action] for action in rivals[1:]})]
-        if not results[habit]:
-            return habit
-        leads = [(_lead(results[action], results[habit], -_DOUBT), action) for action in rivals[1:]]
-        choice = best([(0, habit), *(each for each in leads if each[0] > 0)], rng)
-        outlook = 50 + 50 * sum(results[choice]) // (WHOLE * len(results[choice]))
-        return choice, f"outlook {outlook}% after {self.simulations - left} simulations"
-
-    def _short_list(self, guide: Weigher, view: View, decision: Decision, rng: Rng) -> list[str]:
-        """The tactician's choice first."""
-        habit = guide.choose(view, decision, rng)
         # Two who each waited for the other to step in would wait for ever.
         late = decision.kind == "move" and 2 * view.round > view._table.setup.max_rounds
-        if late or decision.topic in _TRIFLES:
-            return [habit]
-        scored = guide.weigh(view._table, decision, rng, widely=True)
-        rng.shuffle(scored)
-        scored.sort(key=lambda each: -each[0])
-        if decision.kind != "move":
-            scored = [each for each in scored if 100 * each[0] >= _PLAUSIBLE * scored[0][0]]
         width = min(_WIDTH, self.simulations // _BATCH)
-        return list(dict.fromkeys([habit, *(action for _, action in scored)]))[: max(1, width)]
+        if late or width < 2 or decision.topic in _TRIFLES:
+            return guide.choose(view, decision, rng)
+        habit, *rivals = _short_list(guide, view, decision, rng)[:width]
+        left = self.simulations
+        while rivals and left >= (cost := _BATCH * (1 + len(rivals))):
+            left -= cost
+            batch = Batch(rng.randrange(1 << 32), _BATCH)
+            for trial in (habit, *rivals):
+                trial.results += [_simulate(guide, view, trial.action, batch, each) for each in range(_BATCH)]
+            rivals.sort(key=lambda rival: -rival.lead(habit, _HOPE))
+            # The worst goes, unless it is the last, and so does any that has no hope left.
+            rivals = [rival for rival in rivals[: len(rivals) - 1 or 1] if rival.lead(habit, _HOPE) > 0]
+        if not habit.results:
+            return habit.action
+        choice = best([(0, habit), *((rival.lead(habit, -_DOUBT) - 1, rival) for rival in rivals)], rng)
+        outlook = 50 + 50 * sum(choice.results) // (WHOLE * len(choice.results))
+        return choice.action, f"outlook {outlook}% after {self.simulations - left} simulations"
 
 
-def _lead(results: list[int], standard: list[int], errors: int) -> int:
-    """The mean gain over the standard on the same dice, plus a percentage of its standard error."""
-    gains = [result - other for result, other in zip(results, standard, strict=True)]
-    mean = sum(gains) // len(gains)
-    error = isqrt(sum([(gain - mean) ** 2 for gain in gains])) // len(gains)
-    return mean + error * errors // 100
+@dataclass
+class _Trial:
+    action: str
+    score: int
+    """What the tactician makes of it."""
+    results: list[int] = field(default_factory=list)
+
+    def lead(self, habit: "_Trial", errors: int) -> int:
+        """Its mean gain over the habit on the same dice, plus a percentage of the standard error."""
+        gains = [result - other for result, other in zip(self.results, habit.results, strict=True)]
+        mean = sum(gains) // len(gains)
+        error = isqrt(sum([(gain - mean) ** 2 for gain in gains])) // len(gains)
+        prior = _PRIOR * min(WHOLE // 8, habit.score - self.score) // len(gains)
+        return mean - prior + error * errors // 100
 
 
-def _survivors(standard: list[int], rivals: dict[str, list[int]]) -> list[str]:
-    """Those that may yet beat the standard, without the worst of them unless it is the only one."""
-    hopes = {action: _lead(results, standard, 30) for action, results in rivals.items()}
-    alive = sorted((action for action in rivals if hopes[action] > 0), key=lambda action: -hopes[action])
-    return alive[: max(1, len(rivals) - 1)]
+def _short_list(guide: Weigher, view: View, decision: Decision, rng: Rng) -> list[_Trial]:
+    """The tactician's choice first."""
+    scored = guide.weigh(view._table, decision, rng, widely=True)
+    rng.shuffle(scored)
+    scored.sort(key=lambda each: -each[0])
+    top, trials = scored[0][0], dict[str, _Trial]()
+    for score, action in scored:
+        if decision.kind == "move" or top <= WHOLE // 50 or 100 * score >= _PLAUSIBLE * top:
+            trials.setdefault(action, _Trial(action, score))
+    return list(trials.values())
 
 
 def _simulate(guide: Weigher, view: View, action: str, batch: Batch, number: int) -> int:

@@ -17,11 +17,11 @@ def legal_best(scored: Scored, decision: Decision, widely: bool) -> Scored:
     found: Scored = []
     scored.sort(key=lambda each: -each[0])
     for each in scored:
-        if each[0] < 0 or (found and each[0] < found[0][0] and not widely):
+        if not widely and each[0] < (found[0][0] if found else 0):
             break
         if decision.refusal(each[1]) is None:
             found.append(each)
-    return found or [(0, PASS)]
+    return found if found and found[0][0] >= 0 else [(0, PASS), *found]
 
 
 class Weigher(ABC):

@@ -3,11 +3,12 @@
 from ...engine.decisions import Decision
 from ...engine.dice import dice
 from ...engine.events import add_up
-from ...engine.geometry import DIRECTIONS, away
+from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
 from ...engine.streams import Rng
-from ...systems.force import hooks, marks
+from ...systems.force import defence, hooks, marks
 from ...systems.force.arms import first_arm, melee_arm, missile_arm
-from ...systems.force.components import Fighter
+from ...systems.force.components import Field, Fighter
+from ...systems.force.maneuvers import shove_die
 from ...systems.force.posture import (
     CASTING,
     FREE,
@@ -49,7 +50,10 @@ def feint(s: Stakes, unit: Fighter, foe: Fighter) -> int:
         if at_least(rank, "master"):
             follows += s.damage(foe, dice(t.rules.feint.force_damage), unit.sheet.block.str - foe.ratings.av)
         if rank == "grand-master":
-            follows += s.turn(foe) // 2
+            steps = t.rules.feint.throw_feet // FEET_PER_SQUARE
+            follows += max(
+                s.turn(foe) // 4, shoves.pushed(s, unit, foe, away(unit.body, foe.body), steps, SURE)
+            )
         worth += follows * shoves.force_chance(t, sized(t, "trip", unit, foe, ""), edge=edge) // SURE
     worth = (
         chance * min(worth, s.life(foe))
@@ -126,6 +130,14 @@ def breaths(s: Stakes, unit: Fighter, rng: Rng) -> Scored:
     return [aim for name in names if uses_left(s.t, unit, name) for aim in magic.aims(s, unit, name, rng)]
 
 
+def _pull(s: Stakes, unit: Fighter, hand: str, foe: Fighter) -> int:
+    """The worth of trying to get a stuck weapon back for the rest of the fight."""
+    t, arm = s.t, next(arm for arm in unit.sheet.carried if arm.hand == hand)
+    loss = (s.blow(unit, foe, arm) - s.blow(unit, foe, first_arm(unit))) * len(unit.sheet.blows)
+    chance = reaches(shove_die(t, unit), add_up(defence.resist(t, foe)) - unit.ratings.fr)
+    return loss * chance * s.rounds_left() // (SURE * SURE)
+
+
 def _gifts(s: Stakes, unit: Fighter, rng: Rng) -> Scored:
     """What only some have: breath, a long reach, a heavy foot, a tail."""
     t, verbs, traits = s.t, unit.sheet.actions.verbs, s.t.rules.traits
@@ -144,11 +156,9 @@ def _gifts(s: Stakes, unit: Fighter, rng: Rng) -> Scored:
             scored.append(
                 (shoves.scatter(s, unit, swept(t, unit, word), feet, save=False), f"tail-sweep {word}")
             )
-    if unit.kit.lost:
-        loss = s.deed(unit, s.profiles[unit.index].melee) - max(
-            [s.attack(unit, foe) for foe in t.foes_beside(unit)], default=0
-        )
-        scored.append((loss * 3 // 4, "free-weapon"))
+    for hand, where in unit.kit.lost:
+        if where:
+            scored.append((_pull(s, unit, hand, t.units[where]), "free-weapon"))
     return scored
 
 
@@ -191,10 +201,14 @@ def weigh(s: Stakes, unit: Fighter, decision: Decision, rng: Rng, widely: bool) 
     return legal_best(scored, decision, widely)
 
 
+def may_mend(t: Field, unit: Fighter) -> bool:
+    return marks.tally(unit, "caught breath") < t.rules.breath.catch_breaths
+
+
 def mends(s: Stakes, unit: Fighter) -> int:
     """The worth of catching its breath."""
     room = unit.health.max_hp - unit.health.hp
-    if room < min(3, unit.health.hp) or not room or marks.find(unit, "caught breath"):
+    if room < min(3, unit.health.hp) or not room or not may_mend(s.t, unit):
         return 0
     rules = s.t.rules.breath
     healed = wound(dice(rules.catch_breath), unit.sheet.block.con, rules.least_healed, room)[0]

@@ -107,7 +107,10 @@ def _parting(s: Stakes, unit: Fighter, foes: list[Fighter]) -> int:
     """The price of walking away from these."""
     if airborne(unit):
         return 0
-    ready = [foe for foe in foes if able(foe) and not in_hold(foe) and not marks.find(foe, "parting blow")]
+    most = s.t.rules.grid.parting_blows
+    ready = [
+        foe for foe in foes if able(foe) and not in_hold(foe) and marks.tally(foe, "parting blow") < most
+    ]
     return sum([s.blow(foe, unit, first_arm(foe)) for foe in ready])
 
 
@@ -203,6 +206,21 @@ def _withdrawal(s: Stakes, unit: Fighter, rng: Rng) -> str:
     )
 
 
+def _retreat(s: Stakes, unit: Fighter, foes: list[Fighter], rng: Rng, top: int, widely: bool) -> Scored:
+    """Badly hurt, it leaves its foes to its allies and steps back to catch its breath, if that pays."""
+    if (2 if widely else 3) * unit.health.hp > unit.health.max_hp:
+        return []
+    spared = 0
+    for foe in foes:
+        others = [s.attack(foe, other) for other in s.t.foes_beside(foe) if other is not unit]
+        if not others:
+            return []
+        spared += s.attack(foe, unit) - max(others)
+    gain = spared - max([s.attack(unit, foe) for foe in foes])
+    pays = gain > 0 and actions.may_mend(s.t, unit)
+    return [(top + (1 if pays else -1), _withdrawal(s, unit, rng))] if pays or widely else []
+
+
 def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     t, here = s.t, 1 << unit.square
     foes = [foe for foe in t.foes_beside(unit) if not too_high(t, unit, foe)]
@@ -219,7 +237,7 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
         )
     if foes and not (archer or shy) and (not errand or errand & here):
         scored = _engaged(s, unit, foes, errand or -1, rng, widely)
-        return [*scored, (-1, _withdrawal(s, unit, rng))] if widely else scored
+        return scored + _retreat(s, unit, foes, rng, max(scored)[0], widely) if not errand else scored
     reach = MOVE.reach(t, unit)
     ends = errand or reach.ends | here
     cool = footing(t.grid, unit.body.span)[0]
@@ -244,7 +262,11 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     ):
         scored += _chosen(s, unit, plans, rng, widely)
     if not scored:
-        scored.append((1, walk(t, unit, _advance(s, unit, reach, ends), rng)))
+        squares = _advance(s, unit, reach, ends)
+        if squares & here and t.clock.round > _PATIENCE and ends & ~cool and not goals.outlasting(t, unit):
+            # Only the fire is left to go through.
+            squares = toward(t, unit, reach, beside(t, unit, goals.quarry(t, unit)), ends)
+        scored.append((1, walk(t, unit, squares, rng)))
     if widely and not foes:
         others = (_advance(s, unit, reach, ends, eager=True), _keeping_off(s, unit, ends), here)
         scored += [(0, walk(t, unit, squares, rng)) for squares in others]

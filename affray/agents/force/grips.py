@@ -149,7 +149,9 @@ def grip_chance(t: Field, unit: Fighter, foe: Fighter) -> int:
 def launch(s: Stakes, holder: Fighter, foe: Fighter) -> int:
     t, rules = s.t, s.t.rules
     fall = times(rules.grid.fall, rules.traits.lift_feet // rules.grid.fall_feet)
-    worth = s.life(foe) if over_drop(t, foe) else s.damage(foe, fall, -foe.ratings.av) + s.turn(foe) // 2
+    # It lands Prone among the flyer's allies, and the flyer is rid of the hold.
+    worth = s.damage(foe, fall, -foe.ratings.av) + floored(s, holder, foe) + s.turn(foe) * 3 // 4
+    worth = s.life(foe) if over_drop(t, foe) else worth + _exposed(s, holder, foe)
     return worth * force_chance(t, Maneuver("launch", holder, foe, ""), rules.shove.double.times) // SURE
 
 

@@ -6,7 +6,7 @@ from ...engine.decisions import DECLINE, Decision
 from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, away, feet
 from ...engine.streams import Rng
-from ...systems.force import chain, marks
+from ...systems.force import chain
 from ...systems.force.arms import first_arm, in_hand
 from ...systems.force.components import Field, Fighter
 from ...systems.force.hooks import Maneuver
@@ -53,9 +53,7 @@ def _stance(s: Stakes, unit: Fighter) -> int:
 
 def undecided(t: Field, unit: Fighter) -> bool:
     """Whether anything but `fight` is worth a thought. Most of the time it is not."""
-    if unit.sheet.intentions or (
-        unit.health.hp < unit.health.max_hp and not marks.find(unit, "caught breath")
-    ):
+    if unit.sheet.intentions or (unit.health.hp < unit.health.max_hp and actions.may_mend(t, unit)):
         return True
     guards = unit.sheet.block.mastery.force_defense != "none" or unit.breath.cb > 1
     return bool(t.setup.objectives or (guards and t.foes_beside(unit)))
@@ -96,8 +94,7 @@ def _chain(s: Stakes, unit: Fighter, decision: Decision) -> Scored:
     """It saves its last breath unless the fight is nearly over, since Winded spoils every later blow."""
     t, price = s.t, 0
     if chain.price(t, unit) >= unit.breath.cb:
-        turns = min(6 * SURE, SURE * s.staying[0] // s.hitting[1])
-        price = s.turn(unit) * turns * -t.rules.conditions.winded * PER_POINT // (150 * SURE)
+        price = s.turn(unit) * s.rounds_left() * -t.rules.conditions.winded * PER_POINT // (150 * SURE)
     return _targets(s, decision, lambda _, foe: 1 + s.blow(unit, foe, first_arm(unit)) - price)
 
 

@@ -50,6 +50,10 @@ class Stakes:
         profile = self.profiles[unit.index]
         return (profile.armed + profile.magic) // 2 if len(unit.kit.spent) < profile.casts else profile.armed
 
+    def rounds_left(self) -> int:
+        """Thousandths of the rounds that this side needs to win, or of six if that is less."""
+        return min(6 * SURE, SURE * self.staying[0] // self.hitting[1])
+
     def _parts(self, unit: Fighter) -> tuple[int, int]:
         """The worth of each of its hit points as staying power, and of all its hitting power."""
         ours, profile = unit.side == self.side, self.profiles[unit.index]

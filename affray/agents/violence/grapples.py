@@ -9,8 +9,8 @@ from ...systems.violence.grapple import grapple_die, open_rows
 from ..chance import SURE, reaches, spread
 from .stakes import Stakes
 
-_PER_POINT = 6
-"""The percentage of both fighters' worth that one point on their next exchange or two is worth."""
+_PER_POINT = 9
+"""The percentage by which one point makes a win in the next exchange likelier, and a loss less likely."""
 _NEAR = 35
 
 
@@ -48,7 +48,7 @@ def rows(s: Stakes, victor: Fighter, loser: Fighter, names: tuple[str, ...]) -> 
     friends = sum([ally.side == victor.side and able(ally) for ally in t.roster]) - 1
     # Enemies with nobody else to fight will break a hold, and have an Advantage against either end.
     secure = 100 if not others else max(45, min(90, 85 - 12 * near + 8 * friends))
-    point = (life + s.life(victor)) * _PER_POINT // 100
+    point = (s.blows(victor, loser)[1] + s.blows(loser, victor)[1]) * _PER_POINT // 100
     exposed = point * min(near, 2) // 2
 
     def batter(lethality: int) -> int:

@@ -26,7 +26,7 @@ class Tactician(Weigher):
                 return [(0, PASS)]
             return footwork.weigh(Stakes(t, unit.side), unit, rng, widely)
         if topic == "action":
-            return legal_best(_actions(Stakes(t, unit.side), unit, widely), decision, widely)
+            return legal_best(_actions(Stakes(t, unit.side), unit), decision, widely)
         if topic == "injure-or-grapple":
             s, loser = Stakes(t, unit.side), decision.subject
             return [
@@ -48,15 +48,13 @@ class Tactician(Weigher):
         return totals[1] ** 2, totals[0] ** 2
 
 
-def _actions(s: Stakes, unit: Fighter, widely: bool) -> Scored:
+def _actions(s: Stakes, unit: Fighter) -> Scored:
     """Not all are legal."""
     t, eager = s.t, footwork.impatience(s, unit)
     scored = [
         (eager + footwork.attack(s, unit, foe, joiners(t, foe, unit)), f"attack {foe.id}")
         for foe in t.foes_beside(unit)
     ]
-    if widely:
-        scored = [(max(0, worth), action) for worth, action in scored]
     if unit.gear.unloaded:
         scored.append((1, "reload"))
     elif unit.sheet.block.missile:
