@@ -124,6 +124,8 @@ def view(
         say(f"Wrote {path}.")
         if found and (swing := found.turning):
             before, after = (percent(wins / found.rollouts) for wins in (swing.before, swing.after))
-            say(f"The turning point is the turn from event {swing.start}: {swing.side} {before} → {after}.")
+            say(
+                f"Turning point: {swing.side} {before} → {after}, in events {swing.start} to {swing.end - 1}."
+            )
     if open or (out is None and not json):
         _open(path)

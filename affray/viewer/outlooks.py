@@ -14,9 +14,9 @@ from ..engine.history import standing_events
 from ..pool import Crew
 from ..replays import Replay, RewoundWarning
 from ..seeds import row_seed
-from ..systems.common.events import TurnBegan
+from ..systems.common.events import RoundBegan, TurnBegan
 
-ROLLOUTS = 40
+ROLLOUTS = 50
 MOMENTS = 24
 
 
@@ -68,10 +68,10 @@ class _Rollouts:
 
 
 def _openings(events: Iterable[Event]) -> list[int]:
-    """The battle's first choice, and the first of each turn."""
+    """The first choice of each round and of each turn."""
     found, fresh = [], True
     for event in standing_events(events):
-        if type(event) is TurnBegan:
+        if isinstance(event, RoundBegan | TurnBegan):
             fresh = True
         elif fresh and type(event) is Chose:
             found.append(event.n)

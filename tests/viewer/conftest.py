@@ -34,7 +34,7 @@ def watch(browser, tmp_path):
     file = tmp_path / "page.html"
     faults = []
     tab.on("pageerror", lambda error: faults.append(error.stack))
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
     tab.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
     tab.on("request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url))
 

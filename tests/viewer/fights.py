@@ -22,16 +22,16 @@ def melee(ruleset):
     """Many kinds of event, once `random` plays it."""
     if ruleset == "force":
         cast = {
-            "a": {"at": [4, 2], "level": 6, "hp": 30, "fr": 16, "hr": 6, "weapon": "dagger"},
+            "a": {"at": [4, 2], "level": 6, "hp": 60, "fr": 16, "hr": 6, "weapon": "dagger"},
             "a2": {
                 "at": [5, 4],
                 "level": 5,
-                "hp": 24,
+                "hp": 50,
                 "hr": 5,
                 "weapon": "short-bow",
                 "spells": ["fireball"],
             },
-            "b": {"at": [6, 2], "base": "ogre", "traits": ["stomp", "tail-sweep"]},
+            "b": {"at": [6, 2], "base": "ogre", "hp": 70, "traits": ["stomp", "tail-sweep"]},
             "b2": {"at": [5, 1], "base": "kobold"},
         }
     else:

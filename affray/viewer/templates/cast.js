@@ -64,17 +64,19 @@ class Cast {
       const standing = all.filter((fields) => !fields.out);
       const sum = (some, field) => some.reduce((total, fields) => total + (fields[field] ?? 1), 0);
       count.textContent = `${standing.length} of ${all.length}`;
-      bar.style.width = percent(sum(standing, "hp") / sum(all, "max_hp"));
+      bar.style.width = percent(sum(standing, "hp") / (sum(all, "max_hp") || 1));
     }
     const picked = this.stage.picked && this.log.board.get(this.stage.picked);
     byId("card").hidden = !picked;
     if (picked) byId("card").replaceChildren(...this.describe(this.stage.picked, picked));
     if (byId("cast").hidden) return;
-    for (const [id, fields] of combatants) {
-      if (this.shown.get(id) === fields) continue;
+    for (const [id, row] of this.rows) {
+      const fields = this.log.board.get(id);
+      row.hidden = !fields;
+      if (!fields || this.shown.get(id) === fields) continue;
       this.shown.set(id, fields);
-      this.rows.get(id)?.replaceChildren(...this.describe(id, fields));
-      this.rows.get(id)?.classList.toggle("out", Boolean(fields.out));
+      row.replaceChildren(...this.describe(id, fields));
+      row.classList.toggle("out", Boolean(fields.out));
     }
   }
 }

@@ -24,25 +24,29 @@ function rollDetail(roll, working) {
   );
 }
 
-function detailOf(event, { log, telling, nameOf }) {
+/** `rolls` are those that the line tells of. A line with none shows the roll that caused it, if one did. */
+function detailOf(event, rolls, { log, telling, nameOf }) {
   const cause = log.events[event.cause];
-  const roll = [event, cause].find((each) => each?.type === "rolled" && (each === event || each.purpose !== "initiative"));
+  const shown = rolls.length || cause?.type !== "rolled" ? rolls : [cause];
   const choice = log.choiceBehind(event);
-  const command = choice && `affray branch ${telling.quotedFile} --at ${choice.n}`;
   const rule = (of) => of.rule && html("span", { class: "tag" }, `rule ${of.rule}`);
+  const command = ({ n }) => {
+    const click = () => copy(`affray branch ${telling.quotedFile} --at ${n}`, "Command copied");
+    const words = html("code", {}, `affray branch ${telling.quotedFile} `, html("span", {}, `--at ${n}`));
+    return html("button", { class: "command", title: "Copy the command that goes on from this choice", click }, words);
+  };
   return html(
     "div",
     { class: "detail" },
-    roll && html("p", {}, `${nameOf(roll.who)} rolls: ${spaced(roll.purpose)} `, rule(roll)),
-    roll && rollDetail(roll, telling.workings[roll.n]),
-    choice && html("p", {}, `${nameOf(choice.who)} chose `, html("code", {}, choice.action)),
-    choice?.note && html("blockquote", {}, choice.note),
-    choice &&
-      html(
-        "button",
-        { class: "command", title: "Copy the command that goes on from this choice", click: () => copy(command, "Command copied") },
-        html("code", {}, command),
-      ),
-    html("p", { class: "about" }, `Event ${event.n}, ${spaced(event.type)} `, event !== roll && rule(event)),
+    shown.map((roll) => [
+      html("p", {}, `${nameOf(roll.who)} rolls: ${spaced(roll.purpose)} `, rule(roll)),
+      rollDetail(roll, telling.workings[roll.n]),
+    ]),
+    choice && [
+      html("p", {}, `${nameOf(choice.who)} chose `, html("code", {}, choice.action)),
+      choice.note && html("blockquote", {}, choice.note),
+      command(choice),
+    ],
+    html("p", { class: "about" }, `Event ${event.n}, ${spaced(event.type)} `, !shown.includes(event) && rule(event)),
   );
 }

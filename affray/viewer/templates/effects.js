@@ -26,6 +26,19 @@ function lob(from, to, height) {
   });
 }
 
+/** A spell's colours, from core to edge, guessed from its name. */
+function glowOf(spell) {
+  if (/fire|flame|ember|burn|blaze/.test(spell)) return ["#fff3c0", "#ffab2e", "#e8431a"];
+  if (/frost|ice|cold|storm|lightning/.test(spell)) return ["#f2fcff", "#7fd4ff", "#2b7de0"];
+  if (/acid|poison|venom|gas/.test(spell)) return ["#f4ffd0", "#a6e04a", "#3f9b2f"];
+  return ["#fbf2ff", "#c58fff", "#8340e0"];
+}
+
+const TONGUES = [
+  "M-.8 0C-.5 -.22 -.15 -.2 .1 -.08C.3 0 .5 -.02 .8 -.16C.55 .14 .2 .16 -.1 .14C-.35 .12 -.55 -.02 -.8 0Z",
+  "M-.8 0C-.5 .22 -.15 .2 .1 .08C.3 0 .5 .02 .8 .16C.55 -.14 .2 -.16 -.1 -.14C-.35 -.12 -.55 .02 -.8 0Z",
+];
+
 const effects = {
   footsteps(pen, points, t, colour) {
     pen.arc(...points[0], 0.13, { stroke: colour, width: 0.05 });
@@ -45,22 +58,29 @@ const effects = {
 
   flight(pen, points, t) {
     const flown = along(points, t);
-    pen.line(flown, { stroke: `${NIGHT}99`, width: 0.14 });
-    pen.line(flown, { stroke: BRASS, width: 0.08, dash: [0.16, 0.13] });
+    const { gold } = pen.palette;
+    pen.arc(...points[0], 0.13, { stroke: gold, width: 0.05 });
+    // It thickens as it comes down, which shows the way it went.
+    flown.slice(1).forEach((point, i) => pen.line([flown[i], point], { stroke: gold, width: 0.03 + (0.13 * i) / points.length }));
   },
 
   /** Cracks and dust where something lands. */
   crater(pen, [x, y], radius, t) {
     if (!t) return;
     const out = easeOut(t);
-    for (let i = 0; i < 11; i++) {
-      const turn = (TAU * (i + 0.6 * noise(i, x))) / 11;
-      const reach = radius + (0.15 + 0.3 * noise(i, y)) * out;
-      const crack = [beyond([x, y], turn, radius * 0.8), beyond([x, y], turn + 0.07, reach)];
-      pen.line(crack, { stroke: pen.palette.ink, width: 0.045 });
-      const dust = beyond([x, y], turn + 0.3, radius + 0.7 * out);
+    const rim = Array.from({ length: 25 }, (_, i) =>
+      beyond([x, y], (TAU * i) / 24, radius + (i % 2 ? 0.08 : 0.22 + 0.25 * noise(i % 24, 4)) * out));
+    pen.line(rim, { fill: `${BRASS}aa`, stroke: pen.palette.gold, width: 0.03 });
+    for (let i = 0; i < 10; i++) {
+      const dust = beyond([x, y], (TAU * (i + noise(i, x))) / 10, radius + 0.8 * out);
       pen.at(...dust, { alpha: 0.7 * (1 - t) }, () => pen.arc(0, 0, 0.1 + 0.16 * t, { fill: pen.palette.ash }));
     }
+  },
+
+  /** An arrowhead where one combatant lays hands on another. */
+  thrust(pen, [x, y], turn, t) {
+    const head = "M-1 -.45H-.1V-.95L1 0L-.1 .95V.45H-1Z";
+    pen.at(x, y, { turn, scale: 0.2 * easeOut(t) }, () => pen.paint({ fill: BONE, stroke: NIGHT, width: 0.16 }, head));
   },
 
   spark(pen, [x, y], t, size = 0.3) {
@@ -78,7 +98,7 @@ const effects = {
     pen.at(x, y, { turn, alpha: landed ? 1 : 0.55 }, () => {
       const steps = Array.from({ length: 13 }, (_, i) => i / 12);
       const edge = (width) => steps.map((s) => beyond([-radius, 0], from + (to - from) * s, radius + width * hump(s)));
-      pen.line([...edge(0.13), ...edge(-0.02).reverse()], { fill: BONE, stroke: NIGHT, width: 0.025 });
+      pen.line([...edge(0.1), ...edge(-0.02).reverse()], { fill: BONE, stroke: NIGHT, width: 0.025 });
     });
   },
 
@@ -92,29 +112,34 @@ const effects = {
     });
   },
 
-  bolt(pen, from, to, t) {
+  bolt(pen, from, to, t, [core, bright, deep]) {
     const flown = along(lob(from, to, 0.6), t);
-    pen.line(flown, { stroke: "#a66bff66", width: 0.24 });
-    pen.line(flown, { stroke: "#a66bff", width: 0.07 });
-    pen.arc(...flown.at(-1), 0.15, { fill: "#fff", stroke: "#a66bff", width: 0.08 });
+    pen.line(flown, { stroke: `${deep}55`, width: 0.26 });
+    pen.line(flown, { stroke: bright, width: 0.08 });
+    pen.arc(...flown.at(-1), 0.15, { fill: core, stroke: deep, width: 0.07 });
   },
 
-  /** Fire over a sector: a cone, or the whole of a burst. */
-  blaze(pen, [x, y], turn, spread, reach, t) {
+  /** Flames over a sector: a cone, or the whole of a burst. */
+  blaze(pen, [x, y], turn, spread, reach, t, [core, bright, deep]) {
     const front = Math.max(0.01, reach * easeOut(t));
     pen.at(x, y, { turn }, () => {
       const heat = pen.c.createRadialGradient(0, 0, 0, 0, 0, front);
-      for (const [stop, colour] of [[0, "#fff3b0ee"], [0.35, "#ffb02ecc"], [0.8, "#f0561d88"], [1, "#d6232e11"]]) {
+      for (const [stop, colour] of [[0, `${core}aa`], [0.3, `${bright}66`], [0.85, `${deep}38`], [1, `${deep}00`]]) {
         heat.addColorStop(stop, colour);
       }
-      const rim = Array.from({ length: 49 }, (_, i) => beyond([0, 0], spread * (i / 48 - 0.5), front));
-      pen.line([[0, 0], ...rim], { fill: heat });
-      for (let i = 0; i < Math.min(90, 5 * reach * spread); i++) {
-        const way = spread * 0.94 * (noise(i, 1) - 0.5);
-        const far = Math.sqrt(noise(i, 2));
-        const how = { turn: way + TAU / 4, scale: (0.3 + 0.6 * noise(i, 3)) * easeOut(t), alpha: 1.1 - 0.7 * far };
-        const fill = far < 0.55 ? "#fff0b3" : "#ffa62b";
-        pen.at(...beyond([0, 0], way, front * far * 0.95), how, () => pen.paint({ fill }, FLAME));
+      for (const share of spread < TAU ? [1, 0.8, 0.5] : [1, 1]) {
+        const rim = Array.from({ length: 49 }, (_, i) => beyond([0, 0], share * spread * (i / 48 - 0.5), front));
+        pen.line([[0, 0], ...rim], { fill: heat });
+      }
+      const count = Math.min(110, Math.round(7 * reach * Math.min(spread, 3)));
+      for (let i = 0; i < count; i++) {
+        // Steps of the golden ratio spread them evenly, and in no rows.
+        const way = spread * 0.96 * (((i * 0.618) % 1) - 0.5);
+        const far = ((i + 1) / count) ** 0.6;
+        const length = (0.5 + noise(i, 3)) * Math.min(1.3, reach / 7) * easeOut(t);
+        const fill = far < 0.45 ? core : noise(i, 2) + 0.6 > far * 1.3 ? bright : deep;
+        pen.at(...beyond([0, 0], way, front * far * 0.92), { turn: way, scale: length, alpha: 1.1 - 0.7 * far }, () =>
+          pen.paint({ fill }, TONGUES[i % 2]));
       }
     });
   },
@@ -144,12 +169,13 @@ const TONES = { harm: [BLOOD, "#fff"], help: [LEAF, "#fff"], feat: [BRASS, NIGHT
 
 /** A word over somebody's head. It keeps a size that can be read, however small the squares are. */
 function drawCallout(pen, { words, tone }, x, y, t, bounds) {
-  const size = clamp(0.3, 11 / pen.cell, 16 / pen.cell);
+  const size = clamp(0.3, 11 / pen.cell, 14 / pen.cell);
   const width = pen.measure(words, size) + size * 0.9;
   const [fill, ink] = TONES[tone];
   const across = clamp(x, bounds.left + width / 2, bounds.right - width / 2);
   pen.at(across, y, { scale: easeOut(t) + 0.35 * hump(t) }, () => {
     pen.box(-width / 2, -size * 0.72, width, size * 1.44, { fill, stroke: BONE, width: size / 12 }, size * 0.45);
+    pen.at(clamp(x - across, -width / 3, width / 3), size * 0.66, { scale: size }, () => pen.paint({ fill }, "M-.35 0H.35L0 .5Z"));
     pen.text(words, 0, 0, size, ink);
   });
   return size * 1.55;

@@ -10,7 +10,7 @@ const viewer = (() => {
 
   log.seek(events.length - 1);
   const everyone = new Map(log.combatants);
-  const stage = new Stage(byId("map"), typeof header.scenario.map === "string" ? header.scenario.map : ".", log);
+  const stage = new Stage(byId("map"), header.scenario, log);
   const cast = new Cast(stage);
   const context = {
     log,
@@ -21,11 +21,11 @@ const viewer = (() => {
   };
 
   const spoken = telling.lines.filter(([, style]) => style !== "turn");
-  const stops = [...new Set([...spoken.map(([n]) => n), events.length - 1])];
+  const stops = stopsOf(events, new Set(spoken.map(([n]) => n)));
   const player = new Player(stage, stops, show);
-  const story = new Story(context, (n) => {
+  const story = new Story(context, (n, told) => {
     player.playing = false;
-    player.seek(n);
+    player.seek(told ? stops.find((stop) => stop >= n) : n);
   });
   const timeline = new Timeline(context, stops, (n) => player.seek(n));
 
@@ -177,6 +177,7 @@ const viewer = (() => {
     }
     const met = events.flatMap((event) => event.changes ?? []).flatMap(([kind, , what]) =>
       kind === "add" ? [what] : kind === "spawn" ? [...(what.conditions ?? []), ...["shield", "mounted"].filter((name) => what[name])] : []);
+    byId("goals").hidden = !stage.objectives.some(({ reach, hold }) => reach || hold);
     for (const name of [...new Set(met)].sort()) byId("badges").append(html("li", {}, icon(name), spaced(name)));
   }
 })();

@@ -40,21 +40,28 @@ const SHAPES = [
   polygon(4, 0, 1.18),
   polygon(5, -1 / 4, 1.1),
 ];
-const COLOURS = [
-  ["#2563c9", "#8fbaff"], ["#c2410c", "#ffab7a"], ["#17794f", "#7fdcae"], ["#8143b8", "#d2a9f7"],
-  ["#8a6a00", "#f0d264"], ["#0e7484", "#7fd8e6"], ["#b0306e", "#ff9fca"],
-];
+const COLOURS = Object.entries({
+  blue: ["#2563c9", "#8fbaff"], red: ["#c2380c", "#ffa585"], green: ["#17794f", "#7fdcae"], purple: ["#8143b8", "#d2a9f7"],
+  yellow: ["#8a6a00", "#f0d264"], teal: ["#0e7484", "#7fd8e6"], pink: ["#b0306e", "#ff9fca"],
+});
 
-/** Hands out a look to each side, in the order they are first asked for. */
+/** Hands out a look to each side, in the order they are first asked for. A side named for a colour gets it. */
 class Liveries {
-  constructor() {
+  constructor(sides) {
     this.sides = new Map();
+    this.free = COLOURS.filter(([name]) => !sides.some((side) => Liveries.named(side, name)));
+    for (const side of sides) this.of(side);
+  }
+
+  static named(side, colour) {
+    return [colour, `${colour}s`].includes(String(side).toLowerCase());
   }
 
   of(side) {
     if (!this.sides.has(side)) {
       const place = this.sides.size;
-      const [colour, tint] = COLOURS[place % COLOURS.length];
+      const own = COLOURS.find(([name]) => Liveries.named(side, name));
+      const [, [colour, tint]] = own ?? this.free.shift() ?? COLOURS[place % COLOURS.length];
       this.sides.set(side, { colour, tint, shape: SHAPES[place % SHAPES.length] });
     }
     return this.sides.get(side);
@@ -90,6 +97,8 @@ const ICONS = table({
   down: "M6 6l12 12M18 6L6 18",
   fallen: "M6 5l6 6l6-6M6 13l6 6l6-6",
   dead: "M8 21v-4c-3-1-4-4-4-6a8 8 0 0 1 16 0c0 2-1 5-4 6v4zM9 11v1M15 11v1M12 18v3",
+  die: "M12 2l9 5v10l-9 5l-9-5V7zM12 7l5 9H7z",
+  note: "M4 5h16v11h-9l-5 4v-4H4zM8 9h8M8 12h5",
   thrown: "M3 19C5 4 16 2 19 17M14.5 14l4.5 4.5l3-5.5",
 });
 
@@ -110,9 +119,9 @@ const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, value))
 const spaced = (word) => String(word).replaceAll("-", " ");
 
 class Pen {
-  /** `cell` is a square's width in CSS pixels. */
-  constructor(context, palette, cell) {
-    Object.assign(this, { c: context, palette, cell });
+  /** `cell` is a square's width in CSS pixels. Pens with the same one and palette may share `stamps`. */
+  constructor(context, palette, cell, stamps = new Map()) {
+    Object.assign(this, { c: context, palette, cell, stamps });
     context.lineCap = context.lineJoin = "round";
   }
 
@@ -126,6 +135,25 @@ class Pen {
     c.globalAlpha *= clamp(alpha);
     draw();
     c.restore();
+  }
+
+  /** Draws a thing once for each `look`, and copies it from then on: a hundred tokens must fit in a frame. */
+  stamp(look, x, y, half, draw) {
+    const { a: scale, e: left, f: top } = this.c.getTransform();
+    const reach = Math.ceil(half * scale);
+    // Few large things fit in view, and their copies would fill memory.
+    if (reach > 64) return this.at(x, y, {}, () => draw(this));
+    if (!this.stamps.has(look)) {
+      if (this.stamps.size > 1500) this.stamps.clear();
+      const canvas = Object.assign(document.createElement("canvas"), { width: 2 * reach, height: 2 * reach });
+      const own = new Pen(canvas.getContext("2d"), this.palette, this.cell);
+      own.c.setTransform(scale, 0, 0, scale, reach, reach);
+      draw(own);
+      this.stamps.set(look, canvas);
+    }
+    // On whole pixels, or it would blur.
+    const corner = (at, offset) => (Math.round(at * scale + offset) - reach - offset) / scale;
+    this.c.drawImage(this.stamps.get(look), corner(x, left), corner(y, top), (2 * reach) / scale, (2 * reach) / scale);
   }
 
   /** Paints a path given as text, or else the one that has just been traced. */
@@ -178,8 +206,8 @@ class Pen {
     });
   }
 
-  measure(words, size) {
-    this.c.font = `700 32px ${SANS}`;
+  measure(words, size, family = SANS) {
+    this.c.font = `700 32px ${family}`;
     return (this.c.measureText(words).width * size) / 32;
   }
 }

@@ -1,9 +1,20 @@
 // Time: playing, pausing and stepping through a log's stops.
 "use strict";
 
-// How long a line with nothing to animate stays, and the breath after one that has.
+// The least time that a line stays, and the breath after each.
 const READING_MS = 420;
 const REST_MS = 140;
+
+/** The events to rest on: for each that is told, the last of the untold changes that come of it. */
+function stopsOf(events, told) {
+  const follows = (event) =>
+    event?.changes && "cause" in event && !told.has(event.n) && !["chose", "defaulted"].includes(event.type) && !opensTurn(event);
+  const stops = [...told].map((n) => {
+    while (follows(events[n + 1])) n++;
+    return n;
+  });
+  return [...new Set([...stops, events.length - 1])];
+}
 
 class Player {
   /** `changed` is called whenever the event shown, or whether it is playing, changes. */
@@ -26,32 +37,34 @@ class Player {
     this.stage.follow();
     this.stage.camera.glide(1);
     this.stage.redraw();
-    if (this.playing) this.run(0, READING_MS);
+    if (this.playing) this.run([]);
     this.changed();
   }
 
-  /** Goes to the next stop, and animates it. */
+  /** Goes to the next stop, and animates the way there. */
   advance() {
     if (this.atEnd) return this.pause();
     const next = this.stops.find((n) => n > this.log.n);
-    let scene;
-    while (this.log.n < next) scene = this.stage.take(this.log.forward());
+    const scenes = [];
+    while (this.log.n < next) scenes.push(this.stage.take(this.log.forward()));
     this.stage.follow();
-    this.run(scene.ms ?? READING_MS, REST_MS);
+    this.run(scenes);
     this.changed();
   }
 
-  run(ms, rest) {
+  run(scenes) {
     cancelAnimationFrame(this.frame);
     let [elapsed, then] = [0, performance.now()];
+    const wind = () => this.stage.wind(scenes, this.still.matches ? Infinity : elapsed);
+    const ms = Math.max(READING_MS, wind()) + REST_MS;
     const tick = () => {
       const now = performance.now();
       // A tab that was hidden picks up where it left off.
       elapsed += Math.min(now - then, 250) * this.speed;
       then = now;
-      this.stage.t = this.still.matches || !ms ? 1 : clamp(elapsed / ms);
+      wind();
       this.stage.draw();
-      if (elapsed < ms + rest) this.frame = requestAnimationFrame(tick);
+      if (elapsed < ms) this.frame = requestAnimationFrame(tick);
       else if (this.playing) this.advance();
     };
     this.frame = requestAnimationFrame(tick);

@@ -1,14 +1,18 @@
 // How each kind of event looks. An event with no scene here still folds, and the map shows what it changed.
 //
-// A scene is { ms, focus, pose(t, figures), under(pen, t), over(pen, t), blow(pen, t), say, quake }, all optional.
-// What `under` and `over` draw stays for the rest of the turn; a `blow` stays until the next one.
+// Every part of a scene is optional:
+//   ms, focus           how long it lasts, and where the camera should look
+//   pose(t, figures)    moves figures about while it plays, or for the rest of the turn if it is `lasting`
+//   under(pen, t)       draws on the ground, for the rest of the turn; walls stop it if it is an `area`
+//   blow(pen, t)        draws over the tokens, until the next blow, or a scene that `clears`
+//   say, quake          a word over somebody's head, and the `t` at which the ground shakes
 "use strict";
 
 const COMPASS = ["east", "southeast", "south", "southwest", "west", "northwest", "north", "northeast"];
-const SWINGS = ["attack", "cut-free", "melee"];
+const SWINGS = ["attack", "cut-free"];
 const LUNGES = ["contact", "gap", "snatch", "shove", "grip", "trip", "disarm", "throw", "swallow", "feint"];
 const STRUGGLES = ["grind", "escape", "launch", "free-weapon"];
-const FAILED = /^(miss|failure|lost|level)/;
+const FAILED = /^(miss|failure)/;
 
 const compass = (word) => (COMPASS.includes(word) ? (TAU * COMPASS.indexOf(word)) / 8 : null);
 const spot = (figure) => [figure.x, figure.y];
@@ -36,7 +40,7 @@ function strike(roll, who, target) {
   const landed = !FAILED.test(roll.band ?? "");
   const contact = beyond(spot(target), turn, -target.radius);
   const swung = SWINGS.includes(roll.purpose);
-  const told = roll.purpose === "melee" ? say(who.id, roll.total) : !landed && say(target.id, swung ? "miss" : "resists");
+  const told = !landed && say(target.id, roll.band === "miss" ? "miss" : "resists");
   return {
     ms: 620,
     pose(t, figures) {
@@ -45,10 +49,34 @@ function strike(roll, who, target) {
     },
     blow(pen, t) {
       if (swung) effects.slash(pen, contact, turn, 0.5, part(t, 0.3, 0.6), landed);
-      else effects.skid(pen, beyond(contact, turn, 0.05), beyond(contact, turn, 0.5), part(t, 0.2, 0.5), 0.35);
-      if (landed && swung && roll.purpose !== "melee") effects.spark(pen, contact, part(t, 0.45, 0.9), 0.2);
+      else effects.thrust(pen, beyond(contact, turn, -0.05), turn, part(t, 0.2, 0.5));
+      if (landed && swung) effects.spark(pen, contact, part(t, 0.45, 0.9), 0.2);
     },
     say: told ? { ...told, from: 0.45 } : roll.band === "natural-20" ? say(who.id, "natural 20", "feat", 0.45) : null,
+  };
+}
+
+/** Two who have both rolled meet in the middle, and the loser gives ground. */
+function clash({ winner, loser, result }, { now }) {
+  const [from, to] = [spot(now(winner)), spot(now(loser))];
+  const turn = bearing(from, to);
+  const middle = between(from, to, 0.5);
+  return {
+    ms: 750,
+    focus: middle,
+    pose(t, figures) {
+      const meeting = 0.3 * hump(part(t, 0, 0.55));
+      shift(figures.get(winner), turn, meeting);
+      if (result !== "unopposed") shift(figures.get(loser), turn, -meeting);
+      if (result !== "level") shift(figures.get(loser), turn, 0.25 * hump(part(t, 0.4, 1)));
+    },
+    blow(pen, t) {
+      effects.slash(pen, beyond(middle, turn, 0.16), turn, 0.5, part(t, 0.15, 0.5), result !== "level");
+      if (["level", "both-struck"].includes(result)) {
+        effects.slash(pen, beyond(middle, turn, -0.16), turn + TAU / 2, 0.5, part(t, 0.15, 0.5), result !== "level");
+      }
+      effects.spark(pen, middle, part(t, 0.25, 0.7), 0.16);
+    },
   };
 }
 
@@ -124,6 +152,7 @@ function wrestled(event, { now }) {
   const turn = bearing(spot(who), spot(target));
   return {
     ms: 750,
+    clears: true,
     pose(t, figures) {
       shift(figures.get(who.id), turn, 0.3 * hump(t));
       figures.get(target.id).lift += 0.25 * hump(t);
@@ -138,17 +167,18 @@ function cast(event, { now }) {
   const caught = event.caught.map(now);
   // The area is drawn just large enough for those it caught, since its true size is a rule.
   const reach = (from) => Math.max(1.5, ...caught.map((each) => distance(from, spot(each)) + 1));
-  const scene = { ms: 1200, say: say(who.id, event.spell, "feat") };
+  const scene = { ms: 1200, area: true, say: say(who.id, event.spell, "feat") };
+  const glow = glowOf(event.spell);
   const turn = compass(event.aim);
   if (caught.length === 1 && caught[0].id === event.aim) {
-    return { ...scene, ms: 800, blow: (pen, t) => effects.bolt(pen, spot(who), spot(caught[0]), ease(t)) };
+    return { ...scene, ms: 800, blow: (pen, t) => effects.bolt(pen, spot(who), spot(caught[0]), ease(t), glow) };
   }
   if (turn !== null) {
     const mouth = beyond(spot(who), turn, who.radius * 0.5);
     const wide = caught.map((each) => 2 * Math.acos(Math.cos(bearing(mouth, spot(each)) - turn)) + 0.1);
     const spread = Math.max(TAU / 4, ...wide);
     const focus = beyond(mouth, turn, reach(mouth) / 2);
-    return { ...scene, focus, under: (pen, t) => effects.blaze(pen, mouth, turn, spread, reach(mouth), t) };
+    return { ...scene, focus, under: (pen, t) => effects.blaze(pen, mouth, turn, spread, reach(mouth), t, glow) };
   }
   const centre = event.aim.split(",").map((number) => Number(number) + 0.5);
   return {
@@ -156,19 +186,19 @@ function cast(event, { now }) {
     focus: centre,
     quake: 0.4,
     under(pen, t) {
-      if (t < 0.4) effects.bolt(pen, spot(who), centre, t / 0.4);
-      else effects.blaze(pen, centre, 0, TAU, reach(centre), part(t, 0.4, 1));
+      if (t < 0.4) effects.bolt(pen, spot(who), centre, t / 0.4, glow);
+      else effects.blaze(pen, centre, 0, TAU, reach(centre), part(t, 0.4, 1), glow);
     },
   };
 }
 
-function hurt(who, words, hpBefore) {
+function hurt(who, words, hpBefore = 0) {
   return {
     ms: 620,
     pose(t, figures) {
       const figure = figures.get(who);
       tremble(figure, t, 0.1);
-      figure.flash = 0.85 * (1 - part(t, 0, 0.45));
+      if (t) figure.flash = 0.85 * (1 - part(t, 0, 0.45));
       figure.hp += (hpBefore - figure.hp) * (1 - ease(t));
     },
     say: say(who, words, "harm"),
@@ -187,7 +217,8 @@ function settle(event, { was }, key, ms) {
   };
 }
 
-const conditioned = (event, stage) => settle(event, stage, event.condition === "airborne" ? "lift" : "lying", 450);
+const conditioned = (event, stage) =>
+  settle(event, stage, event.condition === "airborne" ? "lift" : "lying", 350);
 
 const SCENES = table({
   moved(event, { now, was, livery }) {
@@ -198,14 +229,15 @@ const SCENES = table({
       pose(t, figures) {
         const figure = figures.get(who.id);
         [figure.x, figure.y] = along(points, ease(t)).at(-1);
-        if (!who.lift) figure.lift += 0.07 * Math.abs(Math.sin(ease(t) * event.path.length * Math.PI));
+        if (event.manner === "vault") figure.lift += 0.8 * hump(t);
+        else if (!who.lift) figure.lift += 0.07 * Math.abs(Math.sin(ease(t) * event.path.length * Math.PI));
       },
       under: (pen, t) => effects.footsteps(pen, points, ease(t), livery(who)),
     };
   },
 
   pushed(event, { now, was, log }) {
-    const [by, name] = [log.board.has(event.by) && event.by ? now(event.by) : null, throwBehind(log, event)];
+    const [by, name] = [event.by ? now(event.by) : null, throwBehind(log, event)];
     return name ? thrown(name, by, was(event.who), now(event.who)) : shoved(event, by, was(event.who), now(event.who));
   },
 
@@ -218,6 +250,7 @@ const SCENES = table({
     if (event.purpose === "save" || event.purpose === "stand") {
       return event.band === "success" ? { say: say(event.who, event.purpose === "save" ? "saves" : "stands") } : {};
     }
+    if (event.purpose === "melee") return { ms: 180, say: say(event.who, event.total) };
     if (!event.target || event.target === event.who) return {};
     const [who, target] = [now(event.who), now(event.target)];
     if (event.purpose === "shot") return shot(event, who, target);
@@ -235,6 +268,7 @@ const SCENES = table({
       return {
         ms: 1000,
         quake: 0.4,
+        area: true,
         pose: (t, figures) => (figures.get(who.id).lift += 0.5 * hump(part(t, 0, 0.4))),
         under: (pen, t) => t > 0.4 && effects.rings(pen, spot(who), who.radius, who.radius + 2, part(t, 0.4, 1), pen.palette.gold),
         say: say(who.id, word, "feat"),
@@ -243,6 +277,7 @@ const SCENES = table({
     if (!word.endsWith("sweep") || compass(way) === null) return {};
     return {
       ms: 1000,
+      area: true,
       pose: (t, figures) => (figures.get(who.id).turn = TAU * ease(t)),
       under: (pen, t) => effects.sweep(pen, spot(who), compass(way), who.radius, who.radius + 3.8, t),
       say: say(who.id, word, "feat"),
@@ -255,10 +290,11 @@ const SCENES = table({
     return {
       ms: 950,
       quake: pit ? 0 : 0.7,
+      lasting: pit,
       pose(t, figures) {
         const figure = figures.get(who.id);
-        if (pit) Object.assign(figure, { scale: 1 - 0.72 * t * t, turn: 1.4 * TAU * t * t, alpha: 1 - 0.45 * t });
-        else figure.lift += 1.4 * (1 - part(t, 0, 0.7) ** 2);
+        if (pit && !figure.gone) Object.assign(figure, { scale: 1 - 0.72 * t * t, turn: 1.4 * TAU * t * t, alpha: 1 - 0.45 * t });
+        if (!pit) figure.lift += 1.4 * (1 - part(t, 0, 0.7) ** 2);
       },
       under(pen, t) {
         if (pit) effects.rings(pen, spot(who), who.radius * 1.4, who.radius * 0.4, t, "#8fa3c8");
@@ -272,6 +308,7 @@ const SCENES = table({
     const from = was(event.who);
     return {
       ms: 900,
+      clears: true,
       pose(t, figures) {
         const figure = figures.get(event.who);
         [figure.x, figure.y] = between(spot(from), spot(figure), ease(t));
@@ -282,7 +319,19 @@ const SCENES = table({
     };
   },
 
+  engaged(event, { now }) {
+    const fighters = [event.who, ...(event.joined ?? [])].map(now);
+    const foe = (figure) => now(figure.fields.side === fighters[0].fields.side ? event.target : event.who);
+    const ways = fighters.map((figure) => [figure, bearing(spot(figure), spot(foe(figure)))]);
+    return {
+      ms: 450,
+      pose: (t, figures) => ways.forEach(([{ id }, turn]) => shift(figures.get(id), turn, 0.2 * hump(t))),
+      blow: (pen, t) => ways.forEach(([figure, turn]) => effects.thrust(pen, beyond(spot(figure), turn, 0.52), turn, t)),
+    };
+  },
+
   cast,
+  exchanged: clash,
   "grind-applied": wrestled,
   "grapple-applied": wrestled,
   damaged: (event, { was }) => hurt(event.who, `−${event.lost}`, was(event.who).hp),
@@ -291,7 +340,7 @@ const SCENES = table({
   "went-out": (event, stage) => (event.condition === "fallen" ? {} : settle(event, stage, "gone", 650)),
   "condition-gained": (event, stage) => ({ ...conditioned(event, stage), say: say(event.who, event.condition) }),
   "condition-lost": conditioned,
-  "hold-taken": (event) => ({ ms: 550, pose: (t, figures) => tremble(figures.get(event.target), t, 0.1) }),
+  "hold-taken": (event) => ({ ms: 550, clears: true, pose: (t, figures) => tremble(figures.get(event.target), t, 0.1) }),
   "grip-changed": (event) => (event.grip === "grappled" ? {} : { say: say(event.target, event.grip) }),
   lifted: (event) => ({ say: say(event.target, "lifted", "feat") }),
   unmoved: (event) => ({ say: say(event.who, event.thanks_to) }),
@@ -303,9 +352,13 @@ const SCENES = table({
 
 /** The scene for the event that the log has just folded. */
 function sceneFor(event, stage) {
-  // A later engine may give an event other fields, and then the plain scene will do.
-  const named = [event.who, event.target, event.by, ...(event.caught ?? [])].filter(Boolean);
-  const known = named.every((who) => stage.log.board.has(who));
-  const scene = { ...slide(event, stage), ...(known && SCENES[event.type]?.(event, stage)) };
-  return { focus: known && event.who ? spot(stage.now(event.who)) : null, ...scene };
+  let scene = slide(event, stage);
+  try {
+    scene = { ...scene, ...SCENES[event.type]?.(event, stage) };
+  } catch (error) {
+    // Another ruleset may give a type of the same name other fields.
+    console.warn(`Event ${event.n} is shown plainly: ${error}`);
+  }
+  const focus = event.who && stage.log.board.has(event.who) ? spot(stage.now(event.who)) : null;
+  return { t: 1, ms: scene.say ? 300 : 0, focus, ...scene };
 }

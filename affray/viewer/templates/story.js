@@ -1,13 +1,14 @@
 // The narration beside the map. Only the rows near the present are in the page, so a long battle stays quick.
 "use strict";
 
-const WINDOW = 90;
+// Rows either side of the present: few while the timeline is being dragged, and more once it rests.
+const GLIMPSE = 14;
+const WINDOW = 150;
 
 class Story {
-  /** `jump(n)` is called when a row is clicked. */
+  /** `jump(n, told)` is called when a row is clicked. */
   constructor(context, jump) {
     Object.assign(this, { context, jump, list: byId("lines") });
-    this.n = 0;
     this.opened = null;
     this.build(false);
   }
@@ -18,16 +19,23 @@ class Story {
     const told = new Map();
     for (const [n, style, text] of telling.lines) told.set(n, [...(told.get(n) ?? []), { n, style, text }]);
     this.rows = [];
+    let rolls = [];
     for (const event of log.events) {
       const { n, type, who } = event;
       if (type === "rewound") for (const row of this.rows) row.undone ||= row.n >= event.to;
-      if (told.has(n)) this.rows.push(...told.get(n));
-      else if (!everything) continue;
-      else if (type === "turn-began") this.rows.push({ n, style: "turn", text: nameOf(who) });
-      else if (type === "chose") this.rows.push({ n, style: "aside", text: `${nameOf(who)} chooses ${event.action}.` });
-      else if (type === "rolled") {
-        this.rows.push({ n, style: "aside", text: `${nameOf(who)}, ${spaced(event.purpose)}: ${telling.workings[n]}` });
+      if (type === "rolled") rolls.push(event);
+      const aside = (text) => [{ n, style: "aside", text }];
+      let rows = told.get(n) ?? [];
+      if (type === "chose" && !rows.length && (everything || event.note)) rows = aside(`${nameOf(who)} chooses ${event.action}.`);
+      if (type === "turn-began" && !rows.length && (everything || log.events[n + 1]?.note || log.events[n + 2]?.note)) {
+        rows = [{ n, style: "turn", text: nameOf(who) }];
       }
+      if (type === "rolled" && !rows.length && everything) {
+        rows = aside(`${nameOf(who)}, ${spaced(event.purpose)}: ${telling.workings[n]}`);
+      }
+      // A roll that goes untold is told by the next line.
+      this.rows.push(...rows.map((row) => ({ ...row, rolls })));
+      if (rows.length || opensTurn(event)) rolls = [];
     }
     this.from = this.to = 0;
   }
@@ -42,7 +50,8 @@ class Story {
       row.style === "turn" && emblem(liveryOf(event.who)),
       html("span", {}, row.text),
       mark && icon(mark),
-      event.type === "rolled" && html("span", { class: "pip", "aria-hidden": true }, minus(event.total)),
+      event.type === "chose" && event.note && icon("note"),
+      row.rolls.length > 0 && html("span", { class: "pip", "aria-hidden": true }, event.type === "rolled" ? minus(event.total) : icon("die")),
     );
     const classes = [row.style, mark && "weighty", row.undone && "undone"].filter(Boolean).join(" ");
     return (row.element = html("li", { class: classes, "data-n": row.n }, face));
@@ -60,8 +69,8 @@ class Story {
       return html("li", { class: "more" }, html("button", { click }, words));
     };
     this.list.replaceChildren(...this.rows.slice(this.from, this.to).map((row) => this.element(row)));
-    if (this.from > 0) this.list.prepend(more("Earlier…", 2 * WINDOW, 0));
-    if (this.to < this.rows.length) this.list.append(more("Later…", 0, 2 * WINDOW));
+    if (this.from > 0) this.list.prepend(more("Earlier…", WINDOW, 0));
+    if (this.to < this.rows.length) this.list.append(more("Later…", 0, WINDOW));
     this.opened = null;
   }
 
@@ -75,12 +84,12 @@ class Story {
     const again = row === this.opened;
     this.close();
     this.clicked = true;
-    this.jump(row.n);
+    this.jump(row.n, row.style === "text");
     this.clicked = false;
     if (again || !row.element.firstChild.hasAttribute("aria-expanded")) return;
     this.opened = row;
     row.element.firstChild.setAttribute("aria-expanded", true);
-    row.element.append(detailOf(this.context.log.events[row.n], this.context));
+    row.element.append(detailOf(this.context.log.events[row.n], row.rolls, this.context));
     const overflow = row.element.offsetTop + row.element.offsetHeight - this.list.scrollTop - this.list.clientHeight;
     if (overflow > 0) this.list.scrollTop += overflow + 8;
   }
@@ -99,12 +108,17 @@ class Story {
   show(n) {
     const place = Math.max(0, this.rows.findLastIndex((row) => row.n <= n));
     this.current = this.rows[place];
+    clearTimeout(this.widening);
     if (!this.current || this.list.hidden) return;
-    const [first, last] = [Math.max(0, place - 20), Math.min(this.rows.length, place + 20)];
-    if (!this.clicked && (first < this.from || last > this.to)) this.render(place - WINDOW / 2, place + WINDOW);
-    this.mark();
-    if (this.clicked) return;
+    if (this.clicked) return this.mark();
     this.close();
-    this.reveal(this.current);
+    const covered = (reach) => Math.max(0, place - reach) >= this.from && Math.min(this.rows.length, place + reach) <= this.to;
+    const display = (reach, least) => {
+      if (!covered(least)) this.render(place - reach, place + reach);
+      this.mark();
+      this.reveal(this.current);
+    };
+    display(this.to ? GLIMPSE : WINDOW, GLIMPSE);
+    if (!covered(3 * GLIMPSE)) this.widening = setTimeout(() => display(WINDOW, 3 * GLIMPSE), 120);
   }
 }

@@ -6,11 +6,26 @@ const FLAME = "M0 -.5C.08 -.25 .34 -.12 .3 .16C.27 .38 .1 .45 0 .45C-.2 .45 -.33
 
 const shade = ([hue, saturation, light], by) => `hsl(${hue} ${saturation}% ${light + by}%)`;
 
+/** A square that a side is to reach or hold: a flag, with that side's shape on it. */
+function drawGoal(pen, x, y, { colour, tint, shape }) {
+  pen.box(x + 0.07, y + 0.07, 0.86, 0.86, { fill: `${tint}33`, stroke: colour, width: 0.04, dash: [0.1, 0.09] }, 0.08);
+  pen.at(x, y, {}, () => {
+    pen.paint({ fill: colour }, "M.32 .22H.78L.68 .38L.78 .54H.32Z");
+    pen.paint({ stroke: pen.palette.ink, width: 0.04 }, "M.32 .2V.8");
+    pen.at(0.5, 0.38, { scale: 0.085 }, () => pen.paint({ fill: BONE }, shape));
+  });
+}
+
 class Terrain {
   constructor(map) {
     this.rows = map.split("\n");
     this.width = Math.max(...this.rows.map((row) => row.length));
     this.height = this.rows.length;
+    /** All but the walls. */
+    this.open = new Path2D();
+    this.rows.forEach((row, y) => {
+      for (const run of row.matchAll(/[^#]+/g)) this.open.rect(run.index, y, run[0].length, 1);
+    });
   }
 
   mark(x, y) {
@@ -41,9 +56,9 @@ class Terrain {
 
   flagstone(pen, x, y) {
     const { floor, seam } = pen.palette;
-    const gap = Math.max(0.018, 0.5 / pen.cell);
+    const gap = 0.7 / pen.cell;
     const fill = shade(floor, 3.6 * noise(x, y) - 1.8);
-    pen.box(x + gap, y + gap, 1 - 2 * gap, 1 - 2 * gap, { fill }, 0.06);
+    pen.box(x + gap, y + gap, 1 - 2 * gap, 1 - 2 * gap, { fill }, 0.04);
     if (noise(x, y, 1) > 0.9) {
       const start = x + 0.2 + 0.5 * noise(x, y, 2);
       const crack = [[start, y], [start + 0.08, y + 0.14], [start + 0.02, y + 0.22], [start + 0.12, y + 0.36]];

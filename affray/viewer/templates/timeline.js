@@ -8,36 +8,45 @@ class Timeline {
     this.slider.max = stops.length - 1;
     this.slider.addEventListener("input", () => jump(stops[this.slider.valueAsNumber]));
     const rounds = log.events.filter((event) => event.type === "round-began");
+    const every = rounds.length > 16 ? 5 * Math.ceil(rounds.length / 50) : 1;
+    byId("rounds").classList.toggle("crowded", every > 1);
     rounds.forEach(({ n, round }, place) => {
       const [left, right] = [this.share(n), this.share(rounds[place + 1]?.n ?? Infinity)];
       const style = `left: ${100 * left}%; width: ${100 * (right - left)}%`;
-      byId("rounds").append(html("span", { style }, html("b", {}, html("i", {}, "Round "), round)));
+      byId("rounds").append(html("span", { style }, round % every === 0 && html("b", {}, rounds.length < 9 && html("i", {}, "Round "), round)));
     });
-    const mark = (kind, n, title, picture, colour) => {
-      const style = `left: ${100 * this.share(n)}%; --side: ${colour}`;
-      const attributes = { class: kind, title, "aria-label": title, tabindex: -1, style, click: () => jump(n) };
-      byId("marks").append(html("button", attributes, icon(picture)));
+    const sides = [...liveries.sides.values()];
+    const mark = (kind, { n, who }, what, picture) => {
+      const [title, livery] = [`${nameOf(who)}: ${spaced(what)}`, liveryOf(who)];
+      const style = `left: ${100 * this.share(n)}%; --row: ${sides.indexOf(livery) % 2}`;
+      const attributes = { class: kind, title, "aria-label": title, tabindex: -1, style, click: () => jump(stops[this.place(n)]) };
+      byId("marks").append(html("button", attributes, kind === "kill" && emblem(livery), icon(picture)));
     };
     for (const event of log.events) {
-      const { n, type, who, condition } = event;
+      const { type, condition } = event;
       const how = type === "pushed" && throwBehind(log, event);
-      if (how) mark("throw", n, `${nameOf(who)}: ${spaced(how)}`, "thrown", liveryOf(who).colour);
+      if (how) mark("throw", event, how, "thrown");
       // One who falls and then dies of it goes out once.
       if (type === "went-out" && event.changes?.some((change) => change[2] === "out")) {
-        mark("kill", n, `${nameOf(who)}: ${condition}`, condition, liveryOf(who).colour);
+        mark("kill", event, condition, condition);
       }
     }
     byId("marks").classList.toggle("crowded", byId("marks").childElementCount > 40);
     if (this.outlook) this.graph(liveries, jump);
   }
 
-  /** The place of the last stop at or before an event. */
+  /** The place of the stop that an event leads up to. */
   place(n) {
-    return Math.max(0, this.stops.findLastIndex((stop) => stop <= n));
+    return this.stops.findLastIndex((stop) => stop < Math.min(n, this.stops.at(-1))) + 1;
   }
 
   share(n) {
     return this.place(n) / Math.max(1, this.stops.length - 1);
+  }
+
+  /** Where the timeline stands while an event is yet to come. */
+  shareBefore(n) {
+    return this.share(this.stops.findLast((stop) => stop < n) ?? 0);
   }
 
   /** The sides' chances as bands, stacked from the top. What is left over is draws and timeouts. */
@@ -46,17 +55,25 @@ class Timeline {
     const edge = (count) =>
       points.map(({ n, wins }, place) => {
         const above = wins.slice(0, count).reduce((total, each) => total + each, 0);
-        return `${place ? 100 * this.share(n - 1) : 0},${(100 * above) / rollouts}`;
+        return `${place ? 100 * this.shareBefore(n) : 0},${(100 * above) / rollouts}`;
       });
     const bands = sides.map((side, place) => [
       svg("polygon", { points: [...edge(place), ...edge(place + 1).reverse()].join(" "), fill: liveries.of(side).colour }),
       svg("polyline", { points: edge(place + 1).join(" ") }),
     ]);
+    // Each band is named where it is widest.
+    const label = (side, place) => {
+      const { n, wins } = points.reduce((best, point) => (point.wins[place] > best.wins[place] ? point : best));
+      const middle = (wins.slice(0, place).reduce((total, each) => total + each, 0) + wins[place] / 2) / rollouts;
+      const left = percent(this.shareBefore(n));
+      const style = `left: ${left}; top: ${percent(middle)}; translate: -${left} -50%`;
+      return wins[place] > rollouts / 4 ? html("span", { style }, side) : "";
+    };
     const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "Chances to win" };
     byId("graph").hidden = byId("chances").hidden = false;
     byId("graph").append(
       svg("svg", picture, bands.map(([band]) => band), bands.slice(0, -1).map(([, line]) => line), svg("path", { d: "M0 50H100" })),
-      html("div", { class: "names" }, sides.map((side) => html("span", {}, side))),
+      ...sides.map(label),
     );
     this.readings = sides.map(() => html("b", {}));
     byId("chances").title = `From ${rollouts} rollouts at each of ${points.length} moments`;
@@ -65,7 +82,7 @@ class Timeline {
       ...sides.map((side, place) => html("span", {}, emblem(liveries.of(side)), `${side} `, this.readings[place])),
     );
     if (!turning) return;
-    const [left, right] = [this.share(turning.start - 1), this.share(turning.end - 1)];
+    const [left, right] = [this.shareBefore(turning.start), this.shareBefore(turning.end)];
     byId("graph").append(html("div", { class: "swing", style: `left: ${100 * left}%; width: ${100 * (right - left)}%` }));
     const words = `Turning point: ${turning.side} ${percent(turning.before / rollouts)} → ${percent(turning.after / rollouts)}`;
     byId("chances").append(html("button", { id: "turning", click: () => jump(turning.start) }, `◆ ${words}`));
@@ -74,10 +91,12 @@ class Timeline {
   show(n, words) {
     this.slider.value = this.place(n);
     this.slider.setAttribute("aria-valuetext", words);
-    byId("track").style.setProperty("--done", `${100 * this.share(n)}%`);
+    const done = `${100 * this.share(n)}%`;
+    byId("needle").style.left = done;
+    byId("rounds").style.backgroundSize = `${done} 100%`;
     if (!this.outlook) return;
     const { points, rollouts } = this.outlook;
-    const { wins } = points.findLast((point) => this.place(point.n - 1) <= this.place(n)) ?? points[0];
+    const { wins } = points.findLast((point) => this.shareBefore(point.n) <= this.share(n)) ?? points[0];
     this.readings.forEach((reading, place) => (reading.textContent = percent(wins[place] / rollouts)));
   }
 }
