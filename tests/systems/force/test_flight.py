@@ -137,3 +137,8 @@ def test_a_flyer_follows_a_takedown_over_a_hazard_unburnt():
         "a: takedown b", a_contact=11, a_shove=10, a_gap=2
     )
     assert (ring.a.at, ring.a.hp) == ([8, 5], 8)
+
+
+def test_a_prone_flyer_pushed_over_a_drop_scrambles_back():
+    ring = Ring(map=CLIFF, b={"fly": 40, "conditions": PRONE}).do("a: shove b", a_contact=7, a_shove=4)
+    assert (ring.b.at, ring.b.conditions) == ([6, 5], PRONE)

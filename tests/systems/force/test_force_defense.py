@@ -164,3 +164,9 @@ def test_whoever_fails_against_an_iron_mountain_is_prone_at_any_distance():
 def test_an_iron_mountain_is_not_pushed_by_a_stomp_but_still_saves():
     ring = against("grand-master", a={"traits": ["stomp"]}).do("a: stomp", b_stand=9, b_save=13)
     assert (ring.b.at, ring.b.conditions) == ([6, 5], PRONE)
+
+
+def test_a_counter_that_floors_a_sweeper_does_not_stop_the_sweep():
+    ring = against("expert", a={"traits": ["tail-sweep"]}, b2={"at": [6, 6]})
+    ring.do("a: tail-sweep east", "trip a", b_stand=10, b_trip=10, b2_stand=9)
+    assert (ring.a.conditions, ring["b2"].conditions) == (PRONE, PRONE)

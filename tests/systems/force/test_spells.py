@@ -101,3 +101,9 @@ def test_a_spell_that_is_listed_twice_has_twice_the_uses():
     for _ in range(2):
         ring.do("a: cast flame east", a_spell=1, b_save=1)
     assert ring.refuses("a: cast flame east", "no use").b.hp == 6
+
+
+def test_a_burst_is_offered_on_every_square_in_range_from_which_it_catches_an_enemy():
+    bout = caster(Bout, b={"at": [12, 5]}).round("a: cast burst")
+    squares = [f"cast burst {x},{y}" for y in range(3, 8) for x in (10, 11)]
+    assert [each.options for each in bout.asked if each.chooser == "a"][-1] == (*squares, "pass")

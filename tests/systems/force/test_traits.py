@@ -282,3 +282,16 @@ def test_one_who_cuts_free_with_nowhere_to_stand_passes_out():
     )
     ring.do("a2: move 3,0").do("b: cut-free", b_cut_free=13, b_damage=1)
     assert ring.b.conditions == ["prone", "unconscious"]
+
+
+def test_one_who_cuts_free_of_a_swallower_that_was_swallowed_lands_beside_the_outer_one():
+    outer = {"traits": ["swallow-whole", "immense"], "size": "gargantuan", "at": [0, 4]}
+    ring = swallowed(a={"size": "large", "at": [4, 5]}, b={"size": "small"}, b2=outer)
+    ring.do("b2: wrestle a", b2_gap=11, b2_grip=20).do("b2: swallow", b2_swallow=20)
+    ring.do("b: cut-free", b_cut_free=13, b_damage=1)
+    assert (ring.a.inside, ring.b.inside, ring.b.at) == ("b2", None, [1, 3])
+
+
+def test_a_parting_blow_is_no_part_of_two_grab_hits():
+    ring = Ring(a=GRABBER | {"grab_hits": 2}).do("a: attack b", a_attack=11, a_damage=1)
+    assert ring.do("b: move 9,5", "attack b", a_attack=11, a_damage=1).b.at == [9, 5]
