@@ -122,7 +122,9 @@ class _Walk:
             except ValueError as error:
                 return self.bad(path, str(error))
         if reads:
-            value = spelled(value) if reads == "name" else " ".join(value.split())
+            value = (
+                spelled(value) if reads == "name" else unicodedata.normalize("NFC", " ".join(value.split()))
+            )
             if not value or any(unicodedata.category(letter) in _UNPRINTABLE for letter in value):
                 return self.bad(path, "it must be printable text, and not empty")
         if info.max_length is not None and len(value) > info.max_length:

@@ -20,9 +20,9 @@ from .deploy import read_map
 from .faults import Faults
 from .includes import FORMAT, Ruleset, Shared, gather, too_new, with_rosters
 from .overrides import apply_overrides
-from .roster import AnyGame, members, muster
+from .roster import AnyGame, Member, members, muster
 from .scenario import Scenario
-from .source import Source
+from .source import Source, spelled
 
 
 class Document(Shared, frozen=True, kw_only=True):
@@ -97,13 +97,7 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
     rules = convert(conform(written, game.rules, faults.under("rules")), game.rules)
 
     cast = members(game, document.combatants, creatures, singles, faults)
-    sides = list(dict.fromkeys(member.block.side for member in cast))
-    if len(sides) < 2:
-        faults.check()
-        faults.add(
-            ("combatants",),
-            f"a battle needs two sides or more, but has {f'only {sides[0]!r}' if sides else 'none'}",
-        )
+    sides = _sides(cast, faults)
     game.check_rules(
         rules,
         sides,
@@ -128,6 +122,21 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
     }
     setup = Setup(game, rules, grid, tuple(entrants), document.max_rounds, document.objectives)
     return Scenario(title, game, setup, resolved)
+
+
+def _sides(cast: Sequence[Member], faults: Faults) -> list[str]:
+    """A slip in the spelling of a side would quietly start a third army, so it is a fault."""
+    sides: dict[str, str] = {}
+    for member in cast:
+        side = member.block.side
+        first = sides.setdefault(spelled(side).strip(".,;"), side)
+        if first != side:
+            member.fault(("side",), f"{side!r} would be another side than {first!r}; spell them alike")
+    if len(sides) < 2:
+        faults.check()
+        found = f"only {cast[0].block.side!r}" if cast else "none"
+        faults.add(("combatants",), f"a battle needs two sides or more, but has {found}")
+    return list(sides.values())
 
 
 def _check_objective(objective: Objective, grid: Grid, entrants: Sequence[Entrant], fault: Fault) -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from functools import cached_property
 from pathlib import Path as FilePath
 from typing import Any
@@ -27,7 +28,11 @@ _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{},\n]')
 
 def spelled(key: object) -> str:
     """A key or a rulebook word, however it was capitalised and joined."""
-    return re.sub(r"[\s_-]+", "-", str(key).strip().lower()).replace("'", "").replace("\u2019", "")
+    return (
+        re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", str(key)).strip().lower())
+        .replace("'", "")
+        .replace("\u2019", "")
+    )
 
 
 def loose(path: Path) -> Path:

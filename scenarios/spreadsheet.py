@@ -18,7 +18,7 @@ from .source import MOST_BYTES, Source, spelled
 
 SUFFIXES = (".csv", ".tsv")
 
-_REMARKS = ("note", "notes", "comment", "comments")
+_REMARKS = ("note", "notes", "comment", "comments", "remarks", "description")
 _MOST_TITLE_ROWS = 20
 _ATTACK = re.compile(
     r"(?P<name>.+?)\s+(?P<damage>\d*d\d+(?:\s*[+-]\s*\d+)?|\d+)(?P<rest>(?:[\s()]+(?:grab|energy|[x×]\s*\d\d?))*)[\s)]*",

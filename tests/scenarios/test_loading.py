@@ -112,6 +112,7 @@ def test_json_has_the_same_keys_and_its_faults_have_lines_too(load):
         ("count = 3", "count = 30", "line 21, combatants.kobold: the map has no room left"),
         ("count = 3", "count = 99999", "line 25, .* from 0 to 2,000"),
         ('"brand"', '"kobold-2"', "line 22, .* the id 'kobold-2' is taken"),
+        ('"monsters"', '"Heroes"', "line 23, .* 'Heroes' would be another side than 'heroes'"),
         ('"monsters"', '"heroes"', "two sides or more, but has only 'heroes'"),
         ('side = "heroes"\n', "", "line 11, combatants.brand: the key `side` is missing"),
         ('base = "kobold"', 'base = "cobold"', "line 24, .* did you mean 'kobold'"),
