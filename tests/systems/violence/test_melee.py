@@ -27,6 +27,9 @@ def checks(events):
             for n, name in enumerate(["untrained", "drilled", "trained", "veteran", "elite", "master"])
         ),
         ({"skill": "Tough Guy"}, 1),
+        ({"skill": "experienced"}, 2),
+        ({"skill": "hardened"}, 4),
+        ({"skill": "natural-born-killer"}, 5),
         ({"skill": 4}, 4),
         ({"mounted": True}, 1),
         ({"weapon": "polearm"}, 3),

@@ -71,6 +71,12 @@ def test_the_first_of_a_group_still_standing_rolls_with_its_own_factors():
     assert orders(fight) == [("a2", "a3", "b", "b2")]
 
 
+def test_a_group_may_span_sides():
+    scouts = {"group": "scouts"}
+    fight = Fight(script(initiative={"a": 5, "b": 6, "a2": 7}), GROUP, a2=scouts, b2=scouts)
+    assert orders(fight) == [("a2", "b2", "b", "a")]
+
+
 def test_fixed_initiative_is_scenario_order_and_rolls_nothing():
     fight = Fight(a2={})
     fight.wait(2)
@@ -124,6 +130,13 @@ def test_standing_and_picking_up_take_the_move_and_leave_the_action(condition, m
     assert fight.battle.decision.options == ("attack b", "pass")
     with pytest.raises(affray.IllegalAction, match=f"not {condition}"):
         violence().do(f"a: {move}")
+
+
+def test_a_dropped_weapon_can_be_picked_up_anywhere():
+    drill = violence(a={"weapon": "sword", "conditions": ["disarmed"]})
+    drill.do("a: move 0,0")
+    drill.do("a: pick-up")
+    assert conditions(drill, "a") == ["moving"]
 
 
 def test_the_prone_cannot_walk_and_give_their_foe_one_in_melee():
