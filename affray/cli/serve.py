@@ -1,0 +1,93 @@
+"""`serve`."""
+
+import gc
+import os
+import socket
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from ..engine.errors import AffrayError
+from ..server.gate import checked_origin, is_loopback
+from ..server.lobby import IDLE_SECONDS, Lobby
+from ..server.stdio import converse
+from .output import aside
+
+DEFAULT_DB = Path("affray.db")
+LEAST_KEY = 16
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = min(
+            socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        )
+        listener = socket.create_server(address, family=family, backlog=2048)
+    except (OSError, UnicodeError) as error:
+        cause = os.strerror(error.errno) if type(error) is OSError and error.errno else error
+        raise AffrayError(f"cannot listen on {host} port {port}: {cause}") from None
+    # asyncio turns off Nagle's delay only on a socket that says it is TCP.
+    return socket.socket(family, kind, protocol, listener.detach())
+
+
+def _tune() -> None:
+    # While an agent thinks, the loop would wait 5 ms for the interpreter after every read and write.
+    sys.setswitchinterval(0.0005)
+    # A full collection walks every battle in memory, and all clients wait for it.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+def serve(
+    *,
+    port: Annotated[
+        int, Parameter(help="0 takes a free one.", validator=validators.Number(gte=0, lte=65535))
+    ] = 8000,
+    host: Annotated[str, Parameter(help="Anything beyond loopback needs --api-key.")] = "127.0.0.1",
+    db: Annotated[
+        Path | None, Parameter(help="The SQLite file. Default: affray.db, or with --stdio none.")
+    ] = None,
+    stdio: Annotated[
+        bool, Parameter(help="Speak JSON Lines on stdin and stdout, and open no port.", show_default=False)
+    ] = False,
+    api_key: Annotated[
+        str | None, Parameter(help="What clients must send as X-API-Key.", env_var="AFFRAY_API_KEY")
+    ] = None,
+    allow_origin: Annotated[
+        tuple[str, ...],
+        Parameter(
+            help="A web origin whose pages may call, or *. Repeatable.", show_default=False, json_list=False
+        ),
+    ] = (),
+    idle: Annotated[
+        float,
+        Parameter(
+            help="Seconds after which an unused battle leaves memory.", validator=validators.Number(gte=0)
+        ),
+    ] = IDLE_SECONDS,
+) -> None:
+    """Run the game backend, over HTTP or over stdio."""
+    if stdio:
+        converse(Lobby(db, idle), sys.stdin.buffer, sys.stdout.buffer)
+        return
+    if not api_key and not is_loopback(host):
+        raise AffrayError(f"--host {host} is beyond loopback, so it needs --api-key or AFFRAY_API_KEY")
+    if api_key and not (len(api_key) >= LEAST_KEY and all("!" <= letter <= "~" for letter in api_key)):
+        raise AffrayError(f"--api-key: a key has {LEAST_KEY} or more ASCII characters, and no space")
+    origins = [checked_origin(each) for each in allow_origin]
+    if not all(map(find_spec, ("litestar", "uvicorn", "websockets"))):
+        raise AffrayError('HTTP needs the extra `server`: pip install ".[server]". --stdio works without it')
+    from ..server.web import Server
+
+    with _listener(host, port) as listener:
+        server = Server(Lobby(db or DEFAULT_DB, idle), api_key or None, origins)
+        address, port = listener.getsockname()[:2]
+        url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+        aside(
+            f"Serving on {url}, from {db or DEFAULT_DB}. Play at / and read /openapi.json. Ctrl+C stops it."
+        )
+        _tune()
+        server.run([listener])

@@ -1,0 +1,123 @@
+"""A served battle in memory: its agents, and its way to and from the archive. Nothing here waits."""
+
+from time import thread_time
+from typing import NamedTuple
+
+from msgspec import json, structs
+
+from ..agents import bundled
+from ..battle import Battle
+from ..engine import VERSION, logfile
+from ..engine.errors import AgentError, IllegalAction
+from ..engine.events import Chose, Event, throws
+from ..engine.history import standing_events
+from ..engine.streams import Rng
+from ..replays import Replay
+from ..view import View
+from .archive import Entry, Filed
+from .messages import PERSON, SCRIPTED, Pending
+from .refusals import Refusal
+from .terms import Terms
+
+MOST_LOGGED = 200_000
+
+_encode_lines = json.Encoder().encode_lines
+
+
+class Progress(NamedTuple):
+    """What a battle has done since it was last stored."""
+
+    entry: Entry
+    events: list[Event]
+    pending: Pending | None
+
+
+def replay_text(header: bytes, entries: list[Entry]) -> str:
+    last = entries[-1]
+    whole = structs.replace(
+        json.decode(header, type=logfile.Header), events=last.total, boundary=last.boundary
+    )
+    return b"".join([_encode_lines([whole]), *(entry.events for entry in entries)]).decode()
+
+
+class Match:
+    def __init__(self, battle: Battle, terms: Terms, stored: int = 0) -> None:
+        self.battle = battle
+        self.terms = terms
+        self._stored = stored
+
+    @classmethod
+    def revive(cls, filed: Filed) -> "Match":
+        battle = Battle.resume(Replay(replay_text(filed.header, filed.entries), "a stored battle"))
+        return cls(battle, json.decode(filed.terms, type=Terms), filed.entries[-1].total)
+
+    def header(self) -> bytes:
+        battle = self.battle
+        return json.encode(
+            logfile.Header(logfile.FORMAT, VERSION, battle._first_seed, 0, 0, battle._first._data)
+        )
+
+    @property
+    def agent(self) -> str | None:
+        """The name of the agent whose decision it is, if it is one's."""
+        decision = self.battle._runner.decision
+        if decision is None or (player := self.terms.sides.get(decision.side, SCRIPTED)) == PERSON:
+            return None
+        return str(decision.unit.sheet.block.agent) if player == SCRIPTED else player
+
+    def check_length(self) -> None:
+        if self._stored > MOST_LOGGED:
+            raise Refusal("too-large", f"the battle has passed the limit of {MOST_LOGGED:,} events")
+
+    def let_agents_play(self, seconds: float, but: str = "") -> None:
+        """As `Battle.run` does, but for only so much CPU time, and stopping short of one agent."""
+        battle, runner = self.battle, self.battle._runner
+        end = thread_time() + seconds
+        while (name := self.agent) and name != but and (decision := runner.decision):
+            unit = decision.unit
+            rng = Rng(f"agent\0{runner.seed}\0{unit.id}", runner.choices.get(unit.id, 0))
+            choice = bundled(name, battle.scenario.ruleset).choose(View(battle, unit.side), decision, rng)
+            try:
+                runner.choose(*([choice] if isinstance(choice, str) else choice))
+            except IllegalAction as error:
+                raise AgentError(f"the agent {name} picked an illegal action: {error}") from error
+            if thread_time() > end:
+                break
+
+    def undo(self, side: str) -> None:
+        if self.terms.contested:
+            self._check_harmless(side)
+        self.battle.undo(side)
+
+    def _check_harmless(self, side: str) -> None:
+        """Between people, a choice can be taken back only while it has taught its maker nothing."""
+        units, since = self.battle._runner.table.units, []
+        for event in reversed(standing_events(self.battle.events)):
+            if isinstance(event, Chose) and units[event.who].side == side:
+                break
+            since.append(event)
+        else:
+            return
+        for learnt, why in (
+            (self.battle.outcome is not None, "the battle is over"),
+            (event.audience is not None, "it is a secret one"),
+            (any(throws(since)), "dice have been rolled since"),
+            (any(isinstance(each, Chose) for each in since), "another side has chosen since"),
+        ):
+            if learnt:
+                raise Refusal("forbidden", f"between people that choice cannot be undone: {why}")
+
+    def _pending(self) -> Pending | None:
+        decision = self.battle._runner.decision
+        if decision is None:
+            return None
+        options = None if self.agent else decision.options
+        return Pending(
+            decision.id, decision.chooser, decision.side, decision.prompt.kind, decision.topic, options
+        )
+
+    def progress(self, answered: int | None = None) -> Progress:
+        t, pending = self.battle._runner.table, self._pending()
+        events, self._stored = t.since(self._stored), t.count
+        entry = Entry(t.count, t.boundary, pending is None, answered, _encode_lines(events))
+        return Progress(entry, events, pending)

@@ -1,0 +1,263 @@
+"""What clients send and receive, over HTTP and over stdio alike."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
+
+from ..engine.errors import suggest
+from ..engine.events import Event, Outcome
+from ..systems.common.schema import AGENTS
+from .refusals import Code, Refusal
+
+PROTOCOL = 1
+"""Within one version, fields and operations are only ever added."""
+
+MOST_BYTES = 1 << 20
+MOST_EVENTS = 5000
+
+PERSON, SCRIPTED = "person", "agent"
+
+if TYPE_CHECKING:
+    Player = str
+else:
+    Player = Literal[(PERSON, SCRIPTED, *AGENTS)]
+
+
+def about(description: str, **limits: Any) -> Meta:
+    return Meta(description=description, **limits)
+
+
+_SAFE = (1 << 53) - 1
+
+Word = Annotated[str, Meta(min_length=1, max_length=300)]
+Action = Annotated[str, about("One of the decision's options.", min_length=1, max_length=300)]
+Note = Annotated[str, about("Kept in the log, and seen by all who see its event.", max_length=1000)]
+Since = Annotated[int, about("The first event wanted: the `next` of the last reply.", ge=0, le=_SAFE)]
+DecisionId = Annotated[int, about("The id of the pending decision.", ge=0, le=_SAFE)]
+Patience = Annotated[float, about("The most seconds to wait for agents to reply.", ge=0, le=60)]
+Sides = Annotated[
+    dict[str, Player],
+    about("Who plays each side: a person, a bundled agent, or `agent` for those that the scenario names."),
+]
+
+
+class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Nothing(Request, frozen=True):
+    pass
+
+
+class Create(Request, frozen=True):
+    scenario: Annotated[Word | dict[str, Any], about("A bundled name, or a whole scenario.")]
+    set: Annotated[dict[str, Any], about("Overrides by path, as `--set` has them.", max_length=200)] = {}
+    sides: Annotated[Sides | None, about("By default a person plays the first side.")] = None
+    seed: Annotated[
+        Annotated[int, Meta(ge=0)] | Annotated[str, Meta(pattern="^[0-9]{1,76}$")] | None,
+        about("A number, or its digits. Refused between people."),
+    ] = None
+    undo: Annotated[bool, about("Whether a side may take its choices back.")] = False
+    referee: Annotated[bool, about("Whether the owner may edit the battle.")] = False
+    wait: Patience = 10
+
+
+class Events(Request, frozen=True):
+    since: Since = 0
+    wait: Annotated[
+        float, about("The most seconds to wait for an event, or for this side's decision.", ge=0, le=60)
+    ] = 0
+
+
+class Tell(Request, frozen=True):
+    since: Since = 0
+    explain: Annotated[bool, about("Adds each roll's labelled terms.")] = False
+
+
+class Act(Request, frozen=True, kw_only=True):
+    """A request that changes a battle."""
+
+    since: Annotated[Since | None, about("By default the reply has only the events that this leads to.")] = (
+        None
+    )
+    wait: Patience = 10
+
+
+class Choose(Act, frozen=True):
+    decision: DecisionId
+    action: Action
+    note: Note = ""
+
+
+class Undo(Act, frozen=True):
+    decision: Annotated[DecisionId | None, about("The pending decision's id, or null after the end.")]
+
+
+class Edit(Act, frozen=True):
+    who: Word
+    at: tuple[int, int] | None = None
+    set: Annotated[dict[str, Any], about("Values such as `hp` or `weapon`.", max_length=100)] = {}
+    add: Annotated[tuple[Word, ...], about("Conditions.", max_length=20)] = ()
+    remove: Annotated[tuple[Word, ...], about("Conditions.", max_length=20)] = ()
+    note: Note = ""
+    decision: Annotated[DecisionId | None, about("If given, it must be the pending one.")] = None
+
+
+class Join(Act, frozen=True):
+    combatant: Annotated[dict[str, Any], about("As a scenario writes one.")]
+    note: Note = ""
+    decision: Annotated[DecisionId | None, about("If given, it must be the pending one.")] = None
+
+
+class Weigh(Request, frozen=True):
+    decision: DecisionId
+    action: Action
+    prefer: Annotated[
+        tuple[Word, ...], about("Words to take at later decisions; else the first option.", max_length=20)
+    ] = ()
+
+
+class Fork(Request, frozen=True):
+    sides: Annotated[Sides, about("The sides that change hands.")] = {}
+    dice: Annotated[Literal["fresh", "same"], about("Only the owner may ask for the same dice.")] = "fresh"
+    wait: Patience = 10
+
+
+class Pending(Struct, frozen=True):
+    id: int
+    chooser: str
+    side: str
+    kind: Literal["intention", "move", "action", "reaction", "pick"]
+    topic: str
+    options: Annotated[tuple[str, ...] | None, about("Null for all but the side that chooses.")]
+
+
+class Position(Struct, kw_only=True):
+    battle: str
+    side: Annotated[str | None, about("The side of the token that asked.")]
+    round: int
+    turn: str | None
+    order: list[str]
+    state: Annotated[dict[str, dict[str, Any]], about("Each combatant by id.")]
+    decision: Annotated[Pending | None, about("Null once the battle is over.")]
+    outcome: Outcome | None
+    next: Annotated[int, about("The `since` to ask for next.")]
+
+
+class Update(Position, kw_only=True):
+    events: list[Event]
+    more: Annotated[bool, about("Whether more events are waiting. The position is the latest anyway.")]
+
+
+class Chosen(Update, kw_only=True):
+    repeated: Annotated[bool, about("True if this choice had been applied already.")]
+
+
+class Overview(Position, kw_only=True):
+    title: str
+    ruleset: str
+    map: list[str]
+    objectives: list[dict[str, Any]]
+    sides: Sides
+    undo: bool
+    referee: bool
+
+
+class Created(Overview, kw_only=True):
+    tokens: Annotated[dict[str, str], about("One for each side that a person plays. Never shown again.")]
+    owner: Annotated[str, about("The token that deletes the battle, and referees it.")]
+
+
+class Line(Struct):
+    n: Annotated[int, about("The event that it tells.")]
+    style: Literal["heading", "turn", "text", "working", "result"]
+    text: str
+
+
+class Story(Struct):
+    lines: list[Line]
+    next: int
+
+
+class Prospect(Struct):
+    who: str
+    what: Annotated[str, about("For people: `pushed 10 ft`, `prone`, `loses HP`.")]
+    chance: float
+    mean: Annotated[float | None, about("By how much on average, when it happens.")] = None
+
+
+class Chances(Struct):
+    action: str
+    exact: Annotated[bool, about("False if the budget ran out, and the action was sampled instead.")]
+    samples: int | None
+    combatants: Annotated[
+        dict[str, dict[str, dict[str, str]]], about("By id, field and value: a fraction such as `3/20`.")
+    ]
+    prospects: Annotated[list[Prospect], about("What may change, in short.")]
+
+
+class Listed(Struct):
+    title: str
+    ruleset: str
+    sides: tuple[str, ...]
+
+
+class Catalog(Struct):
+    protocol: int
+    engine: str
+    scenarios: dict[str, Listed]
+    agents: dict[str, str]
+
+
+class Recording(Struct):
+    replay: Annotated[str, about("A replay file's text.")]
+
+
+class Deleted(Struct):
+    battle: str
+
+
+class Problem(Struct):
+    code: Code
+    message: str
+
+
+class Failure(Struct):
+    error: Problem
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Failure":
+        return cls(Problem(refusal.code, str(refusal).encode(errors="replace").decode()))
+
+
+R = TypeVar("R", bound=Request)
+
+
+def parsed(raw: bytes) -> dict[str, Any]:
+    """One JSON object. .NET's writers put a BOM before it."""
+    try:
+        data = json.decode(raw.removeprefix(b"\xef\xbb\xbf"))
+    except (DecodeError, UnicodeError) as error:
+        raise Refusal("malformed", f"the request is not JSON in UTF-8: {error}") from None
+    except RecursionError:
+        raise Refusal("malformed", "the request's lists or objects are nested too deeply") from None
+    if not isinstance(data, dict):
+        raise Refusal("malformed", "the request must be a JSON object")
+    return data
+
+
+def read(data: dict[str, Any], kind: type[R], *, from_text: bool = False) -> R:
+    """`from_text` is for a query string, whose numbers are text."""
+    fields = kind.__struct_fields__
+    for key, value in data.items():
+        if key not in fields:
+            raise Refusal("malformed", f"there is no field {key[:60]!r}; {suggest(key, fields)}")
+        # Godot reads every number as a float, and sends a decision's id back as 7.0.
+        if type(value) is float and value.is_integer() and abs(value) <= _SAFE:
+            data[key] = int(value)
+        elif key == "at" and type(value) is list:
+            data[key] = [int(each) if type(each) is float and each.is_integer() else each for each in value]
+    try:
+        return convert(data, kind, strict=not from_text)
+    except ValidationError as error:
+        raise Refusal("malformed", str(error)[:500]) from None

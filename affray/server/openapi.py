@@ -1,0 +1,94 @@
+"""The routes, described in OpenAPI 3.1."""
+
+from functools import cache
+from typing import Any
+
+from ..engine import VERSION
+from ..schemas import message_types
+from .messages import PROTOCOL, Recording
+from .operations import FEED, OPERATIONS, Operation
+from .refusals import MEANINGS
+
+_HOME = "#/components/schemas/"
+
+_ABOUT = f"""\
+Tabletop battles for a client with no rules code of its own. Engine {VERSION}.
+
+Create a battle, and keep its tokens. With a side's token, read the pending decision and post one of its \
+options. With no token you are a spectator.
+
+`{FEED}?since=N&token=TOKEN` is a WebSocket. It sends an `Update` at once, and another after each change."""
+
+
+def _json(name: str) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": _HOME + name}}}
+
+
+def _failures() -> dict[str, Any]:
+    meanings: dict[int, list[str]] = {}
+    for code, (status, meaning) in MEANINGS.items():
+        meanings.setdefault(status, []).append(f"`{code}`: {meaning}")
+    return {
+        str(status): {"description": " ".join(texts), "content": _json("Failure")}
+        for status, texts in meanings.items()
+    }
+
+
+def _described(name: str, operation: Operation, types: dict[str, Any]) -> dict[str, Any]:
+    file = {"application/jsonl": {"schema": {"type": "string"}}}
+    content = file if operation.reply is Recording else _json(operation.reply.__name__)
+    failures = {status: {"$ref": f"#/components/responses/{status}"} for status in _failures()}
+    described: dict[str, Any] = {
+        "operationId": name,
+        "summary": operation.summary,
+        "parameters": [],
+        "responses": {str(operation.status): {"description": "Done.", "content": content}, **failures},
+        "security": [{}, {"key": []}],
+    }
+    if operation.on_battle:
+        described["security"] += [{"token": []}, {"key": [], "token": []}]
+        described["parameters"].append(
+            {"name": "battle", "in": "path", "required": True, "schema": {"type": "string"}}
+        )
+    request = types[operation.request.__name__]
+    if operation.method == "POST":
+        described["requestBody"] = {
+            "required": bool(request["required"]),
+            "content": _json(operation.request.__name__),
+        }
+    else:
+        described["parameters"] += [
+            {"name": field, "in": "query", "required": field in request["required"], "schema": schema}
+            for field, schema in request["properties"].items()
+        ]
+    return described
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    types = message_types(_HOME)
+    paths: dict[str, dict[str, Any]] = {}
+    for name, operation in OPERATIONS.items():
+        paths.setdefault(operation.path, {})[operation.method.lower()] = _described(name, operation, types)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "affray", "version": str(PROTOCOL), "description": _ABOUT},
+        "paths": paths,
+        "components": {
+            "schemas": types,
+            "responses": _failures(),
+            "securitySchemes": {
+                "token": {
+                    "type": "http",
+                    "scheme": "bearer",
+                    "description": "A side's token, or the owner's.",
+                },
+                "key": {
+                    "type": "apiKey",
+                    "in": "header",
+                    "name": "X-API-Key",
+                    "description": "If the server has one.",
+                },
+            },
+        },
+    }

@@ -1,0 +1,173 @@
+// One battle on the page: it plays events on the viewer's stage as they come, and then asks.
+"use strict";
+
+const PACE = 1.6;
+
+/** A stage that keeps the buttons for legal squares over the map. */
+class Board extends Stage {
+  draw() {
+    super.draw();
+    const { cell, bounds } = this.camera;
+    byId("squares").style.setProperty("--cell", `${cell}px`);
+    byId("squares").style.translate = `${-bounds.left * cell}px ${-bounds.top * cell}px`;
+  }
+}
+
+class Game {
+  constructor(seat, overview, owner) {
+    Object.assign(this, { seat, overview, owner, log: new Log() });
+    this.stage = new Board(byId("map"), overview.map.join("\n"), this.log);
+    /** Lines of the story that the stage has not yet come to. */
+    this.untold = [];
+    this.told = 0;
+    /** Whether to show events at once. Those from before the page was opened are. */
+    this.hurry = true;
+    this.showing = Promise.resolve();
+    document.title = byId("title").textContent = overview.title;
+    byId("about").textContent = `${overview.ruleset} rules · ${overview.side ? `you play ${overview.side}` : "watching"}`;
+    byId("undo").hidden = !(overview.undo && overview.side);
+    byId("field").style.setProperty("--tallness", (overview.map.length + 1) / (overview.map[0].length + 1));
+    this.listen();
+    seat.follow((update) => this.hear(update), (refusal) => toast(refusal.message));
+  }
+
+  hear(update) {
+    this.latest = update;
+    update.events.forEach((event) => this.log.append(event));
+    this.showing = this.showing.then(() => this.catchUp()).catch((error) => toast(error.message));
+  }
+
+  async catchUp() {
+    const { log, stage, latest } = this;
+    if (this.told < latest.next) {
+      const story = await this.seat.get("/story", { since: this.told }).catch(() => ({ lines: [], next: this.told }));
+      this.untold.push(...story.lines);
+      this.told = story.next;
+    }
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (log.n + 1 < latest.next) this.orders?.say(html("button", { class: "option", click: () => (this.hurry = true) }, html("kbd", {}, "S"), html("b", {}, "skip ahead")));
+    while (log.n + 1 < latest.next) {
+      const scene = stage.take(log.forward());
+      this.tell();
+      if (scene.ms && !(this.hurry || still || document.hidden)) await this.animate(scene.ms / PACE);
+    }
+    this.tell();
+    this.muster();
+    stage.follow();
+    stage.redraw();
+    byId("lines").scrollTop = byId("lines").scrollHeight;
+    if (latest === this.latest && !latest.more) this.rest(latest);
+  }
+
+  animate(ms) {
+    this.muster();
+    this.stage.follow();
+    byId("lines").scrollTop = byId("lines").scrollHeight;
+    const start = performance.now();
+    return new Promise((done) => {
+      const tick = () => {
+        this.stage.t = this.hurry ? 1 : clamp((performance.now() - start) / ms);
+        this.stage.draw();
+        if (this.stage.t < 1) requestAnimationFrame(tick);
+        else setTimeout(done, this.hurry ? 0 : 120);
+      };
+      tick();
+    });
+  }
+
+  tell() {
+    while (this.untold[0]?.n <= this.log.n) {
+      const { style, text } = this.untold.shift();
+      byId("lines").append(html("li", { class: style }, text));
+      if (style === "text" || style === "result") byId("caption").textContent = text;
+    }
+    const { round, over } = this.log.clock;
+    byId("round").textContent = over ? "The end" : round ? `Round ${round}` : "Set-up";
+  }
+
+  /** The list of combatants is built anew when a referee brings one in. */
+  muster() {
+    if (this.cast?.rows.size !== this.log.combatants.length) {
+      byId("sides").replaceChildren();
+      byId("cast").replaceChildren();
+      this.cast = new Cast(this.stage);
+      this.orders = new Orders(this.seat, this.stage, this.cast, (action) => this.send("/choices", { action }));
+    }
+    this.cast.update();
+  }
+
+  rest({ decision, outcome }) {
+    if (decision?.options || !this.rested) this.hurry = false;
+    this.rested = true;
+    byId("verdict").hidden = !outcome;
+    byId("save").disabled = !(outcome || this.owner);
+    if (outcome) {
+      const words = outcome.winner ? `Victory for ${outcome.winner}` : outcome.ending === "draw" ? "A draw" : "Time runs out";
+      byId("verdict").replaceChildren(outcome.winner ? emblem(this.stage.liveries.of(outcome.winner)) : "", words);
+      const offer = (id, label) => html("button", { class: "option", click: () => byId(id).click() }, html("b", {}, label));
+      this.orders.say(html("h2", {}, words), offer("new", "fight another battle"), offer("save", "save the replay file"));
+    } else if (decision.options) this.orders.ask(decision);
+    else this.orders.say(html("p", {}, `Waiting for ${decision.side}…`));
+  }
+
+  /** What it leads to comes by the feed. */
+  async send(route, body) {
+    const decision = this.latest.decision?.id ?? null;
+    this.orders.say();
+    this.stage.picked = null;
+    try {
+      await this.seat.post(route, { decision, ...body });
+    } catch (refusal) {
+      toast(refusal.message);
+      this.showing = this.showing.then(() => this.catchUp());
+    }
+  }
+
+  async save() {
+    const file = await call("GET", `${this.seat.path}/replay`, this.owner ?? this.seat.token);
+    const href = URL.createObjectURL(file);
+    html("a", { href, download: `${this.overview.title.toLowerCase().replace(/\W+/g, "-")}.jsonl` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  listen() {
+    const { stage } = this;
+    const zoom = (factor) => () => {
+      stage.camera.zoom(factor);
+      stage.redraw();
+    };
+    byId("closer").onclick = zoom(1.4);
+    byId("farther").onclick = zoom(1 / 1.4);
+    byId("undo").onclick = () => this.orders && this.send("/undo");
+    byId("save").onclick = () => this.save().catch((refusal) => toast(refusal.message));
+    const tabs = document.querySelectorAll("[data-panel]");
+    for (const tab of tabs) {
+      tab.onclick = () => {
+        for (const each of tabs) {
+          each.setAttribute("aria-pressed", each === tab);
+          byId(each.dataset.panel).hidden = each !== tab;
+        }
+        this.cast?.update();
+      };
+    }
+    byId("map").onpointermove = byId("map").onpointerdown = (event) => {
+      if (event.type === "pointermove" && event.buttons) stage.camera.pan(event.movementX, event.movementY);
+      else stage.picked = stage.figureAt(event.offsetX, event.offsetY)?.id ?? null;
+      stage.redraw();
+      this.cast?.update();
+    };
+    byId("map").onpointerleave = (event) => event.pointerType === "mouse" && this.cast?.pick(null);
+    document.onkeydown = ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+      if (repeat || ctrlKey || metaKey || altKey || byId("setup").open) return;
+      if (key === "s") this.hurry = true;
+      else if (key === "u" && !byId("undo").hidden) byId("undo").click();
+      else if (/^[1-9]$/.test(key)) byId("orders").querySelectorAll("[data-action]")[key - 1]?.click();
+    };
+    const paint = () => {
+      stage.palette = PALETTES[document.documentElement.dataset.theme];
+      stage.redraw();
+    };
+    new MutationObserver(paint).observe(document.documentElement, { attributes: true });
+    paint();
+  }
+}
