@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, inspect, json, to_builtins
 
 from .engine import logfile
 from .engine.events import KERNEL_EVENTS, Event
-from .scenarios import loader
+from .scenarios import includes, loader
 from .scenarios.bestiary import bestiary
 from .scenarios.roster import Count
 from .server import messages
@@ -152,7 +152,7 @@ def _of_ruleset(name: str) -> Schema:
     top = document["properties"]
     top["$schema"] = {"type": "string"}
     top["ruleset"] = {"const": name}
-    top["format"]["maximum"] = loader.FORMAT
+    top["format"]["maximum"] = includes.FORMAT
     top["rules"] = {"description": _ABOUT["rules"], **rules}
     top["creatures"]["additionalProperties"] = creature
     top["combatants"] = {"type": "array", "minItems": 1, "items": combatant}
@@ -236,7 +236,7 @@ def _events() -> Schema:
 @cache
 def schema(name: Name) -> Schema:
     version, title, body = {
-        "scenario": (loader.FORMAT, "An affray scenario", _scenario),
+        "scenario": (includes.FORMAT, "An affray scenario", _scenario),
         "events": (logfile.FORMAT, "An event of an affray battle", _events),
         "messages": (messages.PROTOCOL, "A line to or from `affray serve --stdio`", _messages),
     }[name]

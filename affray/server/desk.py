@@ -223,14 +223,13 @@ async def fork(lobby: Lobby, room: Room, caller: Caller, request: m.Fork) -> m.C
     async with room.lock:
         room.check_present()
         battle = room.match.battle
-        if (decision := battle._runner.decision) is None:
+        if room.chronicle.pending is None:
             raise Refusal("illegal", "the battle is over")
         seed = None if request.dice == "same" else fresh_seed()
-        as_side = caller.side if decision.prompt.secret else None
-        copy = await room.work(lambda: battle.fork(seed, as_side=as_side))
+        copy = await room.work(lambda: battle.fork(seed, as_side=caller.side))
     if caller.side:
         # Secrets that were not yet out have been drawn anew. Older ones, and their notes, stay hidden.
-        veil = copy._runner.table.boundary if as_side else copy._runner.table.count
+        veil = min((each.n for each in copy._runner.secrets()), default=copy._runner.table.count)
         veils = terms.veils | {side: veil for side in terms.sides if side != caller.side}
         terms = structs.replace(terms, seals=(*terms.seals, room.name), veils=veils)
     return await _open(lobby, copy, terms, request.wait)

@@ -45,8 +45,8 @@ def _loaded(request: bytes) -> Scenario:
             raise Refusal(
                 "bad-scenario", f"there is no bundled scenario {wanted[:60]!r}; {suggest(wanted, stock)}"
             )
-        # As data and not as a file, or an override could add an `include`.
-        wanted = Source.read(stock[wanted], wanted).data
+        # With overrides it goes as data and not as a file, or one of them could add an `include`.
+        wanted = Source.read(stock[wanted], wanted).data if overrides else stock[wanted]
     loaded = load(wanted, overrides)
     setup = loaded._setup
     for what, size, most in (

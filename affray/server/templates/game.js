@@ -45,7 +45,8 @@ class Game {
       this.told = story.next;
     }
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (log.n + 1 < latest.next) this.orders?.say(html("button", { class: "option", click: () => (this.hurry = true) }, html("kbd", {}, "S"), html("b", {}, "skip ahead")));
+    const skip = html("button", { class: "option", click: () => (this.hurry = true) }, html("kbd", {}, "S"), html("b", {}, "skip ahead"));
+    if (log.n + 1 < latest.next) this.orders?.say(skip);
     while (log.n + 1 < latest.next) {
       const scene = stage.take(log.forward());
       this.tell();
@@ -156,6 +157,7 @@ class Game {
       stage.redraw();
       this.cast?.update();
     };
+    byId("map").onclick = () => this.orders?.aim(stage.picked);
     byId("map").onpointerleave = (event) => event.pointerType === "mouse" && this.cast?.pick(null);
     document.onkeydown = ({ key, repeat, ctrlKey, metaKey, altKey }) => {
       if (repeat || ctrlKey || metaKey || altKey || byId("setup").open) return;

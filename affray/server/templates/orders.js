@@ -29,7 +29,7 @@ class Orders {
     const listed = [];
     for (const option of decision.options) {
       const [, way, x, y] = SQUARE.exec(option) ?? [];
-      if (!way || this.stage.log.board.has(`${x},${y}`)) listed.push(option);
+      if (!way || this.stage.log.board.has(option.slice(option.indexOf(" ") + 1))) listed.push(option);
       else ways.set(way, ways.get(way) ?? []).get(way).push({ option, x, y });
     }
     const fields = this.stage.log.board.get(decision.chooser);
@@ -39,8 +39,9 @@ class Orders {
     this.say(
       html("h2", { "data-decision": decision.id }, emblem(this.stage.liveries.of(decision.side)), this.cast.nameOf(decision.chooser)),
       html("p", {}, QUESTIONS[decision.topic] ?? `${question}: ${spaced(decision.topic)}.`),
-      ...(tabs.length ? [html("div", { class: "ways" }, tabs), html("p", { id: "hint", class: "odds" })] : []),
+      html("div", { class: "ways", hidden: tabs.length ? null : "" }, tabs),
       ...buttons,
+      html("p", { id: "hint", class: "odds" }),
     );
     this.decision = decision;
     byId("squares").style.setProperty("--span", fields.span);
@@ -59,11 +60,19 @@ class Orders {
     };
     return html(
       "button",
-      { class: "option", "data-action": option, click: () => this.choose(option), pointerenter: point(target), pointerleave: point(null) },
+      {
+        class: "option", "data-action": option, "data-target": target,
+        click: () => this.choose(option), pointerenter: point(target), pointerleave: point(null),
+      },
       place < 9 && html("kbd", {}, place + 1),
       html("b", {}, [spaced(word), ...(target ? [this.cast.nameOf(target)] : rest)].join(" ")),
       html("span", { class: "odds" }),
     );
+  }
+
+  /** Goes to the first option that is aimed at a combatant. */
+  aim(who) {
+    [...byId("orders").querySelectorAll("[data-target]")].find((button) => button.dataset.target === who)?.focus();
   }
 
   mark(way, squares) {
