@@ -107,6 +107,8 @@ class _Processes:
 
 class _Cluster:
     def __init__(self, address: str) -> None:
+        if not address.strip():
+            raise AffrayError("a scheduler needs an address, such as tcp://HOST:8786")
         try:
             from distributed import Client
         except ImportError:

@@ -125,7 +125,7 @@ class Tuning(Sweep):
     def _body(self) -> Iterator[Block]:
         found, target = self.win_rate, f"{100 * self.target:g}%"
         setting = f"{self.path}={written(self.value)}"
-        if not self.reachable:
+        if not self.reachable and not self.partial:
             yield Text(
                 f"Both ends of the range fall on one side of {target}. Widen it, or sweep it.", "warning"
             )

@@ -30,8 +30,8 @@ def tell(report: Report) -> Iterator[Block]:
             else " The interval crosses an end of the range; more battles may say otherwise."
         )
         yield Text(
-            f"{'Met' if verdict.met else 'FAILED'}: {verdict.expected}. "
-            f"Found {found.value:.1f}{unit} ({found.low:.1f} to {found.high:.1f}).{doubt}",
+            f"{'Met' if verdict.met else 'FAILED'}: {verdict.expected!r}."
+            f" Found {found.value:.1f}{unit} ({found.low:.1f} to {found.high:.1f}).{doubt}",
             "plain" if verdict.met else "warning",
         )
 

@@ -1,0 +1,199 @@
+import json
+import multiprocessing
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import tracemalloc
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray import pool
+from affray.playtest import Interrupted, compare, day, playtest, rulings, sweep, tune
+
+from .duels import ROOT, Doomed, PressesCtrlC, duel, fight, saved
+
+posix = pytest.mark.skipif(os.name != "posix", reason="it sends signals to a process group")
+
+
+def soon(condition):
+    deadline = time.monotonic() + 90
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+@contextmanager
+def process(*arguments, env=(), **options):
+    """In a group of its own, which is gone afterwards whatever happens."""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), **dict(env)}
+    with subprocess.Popen(
+        [sys.executable, "-m", *arguments], env=environment, start_new_session=True, **options
+    ) as child:
+        try:
+            yield child
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+
+
+def running(pid):
+    try:
+        os.kill(pid, 0)
+        # An orphan that has exited stays listed until it is reaped.
+        status = Path(f"/proc/{pid}/stat")
+        return not status.exists() or status.read_text().rpartition(") ")[2][0] != "Z"
+    except (ProcessLookupError, FileNotFoundError):
+        return False
+
+
+def test_rows_and_report_are_the_same_on_1_2_and_5_workers(tmp_path):
+    def run(workers):
+        report = playtest(
+            brawl("violence"),
+            precision=0.1,
+            seed=1,
+            workers=workers,
+            where="had a pin",
+            csv=tmp_path / "rows",
+        )
+        return report.to_dict(), (tmp_path / "rows").read_bytes()
+
+    alone = run(1)
+    assert alone == run(2) == run(5)
+    assert alone[1].count(b"\n") == alone[0]["battles"] + 1
+    assert multiprocessing.active_children() == []
+
+
+def test_a_crew_serves_one_task_after_another_and_keeps_their_order():
+    with pool.Crew(2) as crew:
+        assert list(crew.results(abs, 500, 7)) == list(range(500))
+        assert next(crew.results(hex, 10**12)) == "0x0"
+        assert list(crew.results(str, 3)) == ["0", "1", "2"]
+    assert multiprocessing.active_children() == []
+
+
+def test_an_agent_that_cannot_be_sent_to_workers_gets_a_message():
+    class Local(Doomed):
+        pass
+
+    with pytest.raises(affray.AffrayError, match="cannot be sent to workers"):
+        playtest(duel(), agents=Local, workers=2)
+
+
+@posix
+def test_a_local_worker_that_dies_gets_a_message(monkeypatch):
+    monkeypatch.setenv("DOOM", "50")
+    with pytest.raises(affray.AffrayError, match="a worker process died"):
+        playtest(duel(), agents=Doomed, workers=2)
+
+
+def test_memory_does_not_grow_with_the_battles(tmp_path):
+    scenario = affray.load(duel())
+
+    def peak(battles):
+        tracemalloc.start()
+        playtest(scenario, battles=battles, seed=1, where="red won", csv=tmp_path / "rows")
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(100)
+    assert peak(500) - peak(100) < 400 * 60
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        playtest,
+        rulings,
+        lambda data, **run: compare(data, set={"combatants.a.hr": 1}, **run),
+        lambda data, **run: sweep(data, {"combatants.a.hr": [1, 2]}, **run),
+        lambda data, **run: day([data, data], **run),
+    ],
+)
+def test_ctrl_c_leaves_the_result_of_a_shorter_run_marked_as_partial(study):
+    with pytest.raises(Interrupted) as raised:
+        study(duel(), seed=1, agents=PressesCtrlC(after=200))
+    partial = raised.value.result.to_dict()
+    assert 0 < partial["battles"] < 100
+    assert partial == study(duel(), seed=1, battles=partial["battles"]).to_dict() | {"partial": True}
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_ctrl_c_in_a_tuning_gives_the_best_so_far_and_says_that_it_is_unchecked():
+    with pytest.raises(Interrupted) as raised:
+        tune(
+            duel(), {"combatants.a.hr": range(-9, 9)}, 0.5, battles=20, seed=1, agents=PressesCtrlC(after=20)
+        )
+    result = raised.value.result
+    assert (result.partial, result.check_seed, len(result.points)) == (True, None, 1)
+    assert not [block for block in result._blocks() if "Both ends" in getattr(block, "text", "")]
+
+
+@posix
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_a_run_that_is_stopped(command, blow):
+    arguments = ["playtest", saved(duel()), "--battles=1000000000", "--workers=2", "--csv=rows.csv"]
+    arguments.append("--agent=tests.playtest.duels:Telltale")
+    with process("affray", *arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        soon(lambda: len(list(Path().glob("*.pid"))) == 2)
+        # A terminal sends Ctrl-C to the whole group.
+        (os.killpg if blow == signal.SIGINT else os.kill)(run.pid, blow)
+        out, err = run.communicate(timeout=90)
+        soon(lambda: not any(running(int(path.stem)) for path in Path().glob("*.pid")))
+    if blow == signal.SIGINT:
+        assert (run.returncode, "Partial" in out, "Traceback" in err) == (130, True, False)
+        battles = int(out.split()[1].replace(",", ""))
+        assert Path("rows.csv").read_text().count("\n") == battles + 1
+
+
+@posix
+def test_dask_gives_the_same_rows_though_a_worker_is_killed_in_mid_run(command):
+    private = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    arguments = ["playtest", saved(duel()), "--precision=0.05", "--seed=1", "--json"]
+    arguments.append("--agent=tests.playtest.duels:Doomed")
+
+    def address():
+        with suppress(OSError, ValueError):
+            return json.loads(Path("scheduler.json").read_text())["address"]
+
+    with ExitStack() as stack:
+        logs = [stack.enter_context(open(f"{name}.log", "w")) for name in ("scheduler", "sound", "doomed")]
+        stack.enter_context(
+            process(
+                "dask", "scheduler", *private, "--port=0", "--scheduler-file=scheduler.json", stderr=logs[0]
+            )
+        )
+        worker = [
+            "dask",
+            "worker",
+            soon(address),
+            *private,
+            "--nthreads=1",
+            "--no-nanny",
+            "--local-directory=.",
+        ]
+        sound = stack.enter_context(process(*worker, stderr=logs[1]))
+        doomed = stack.enter_context(process(*worker, stderr=logs[2], env={"DOOM": "100"}))
+        soon(lambda: all("Registered to" in Path(log.name).read_text() for log in logs[1:]))
+        spread = command(*arguments, "--scheduler", address(), "--csv", "spread.csv")
+        assert (sound.poll(), doomed.wait(30)) == (None, -signal.SIGKILL)
+    alone = command(*arguments, "--workers", 1, "--csv", "alone.csv")
+    assert (spread.status, spread.out) == (0, alone.out)
+    assert Path("spread.csv").read_bytes() == Path("alone.csv").read_bytes()
+
+
+def test_a_scheduler_that_does_not_answer_gets_a_message(command, monkeypatch):
+    monkeypatch.setattr(pool, "PATIENCE", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = command("playtest", saved(duel()), "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
+    assert done.status == 2
+    assert "cannot reach the scheduler at 127.0.0.1" in done.err
