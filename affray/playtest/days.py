@@ -57,32 +57,32 @@ class Day(Study):
         gauges, whole = {"fit": "fit"} | _GAUGES[self.ruleset], self.win_rate
         names = [f"{number}. {each.title}" for number, each in enumerate(self.encounters, 1)]
         yield Text(f"{self.side} win the whole day: {percent(whole.value)} ({span(whole)}).", "lead")
+        named = list(zip(names, self.encounters, strict=True))
         yield Table(
-            [
-                "encounter",
-                "fought",
-                "won",
-                "95% interval",
-                "of all\ndays",
-                *(f"{word}\nafter" for word in gauges.values()),
-            ],
+            ["encounter", "fought", "won", "95% interval", "of all\ndays"],
             [
                 [
                     *(name, f"{each.reached:,}"),
                     *((percent(each.win_rate.value), span(each.win_rate)) if each.reached else ("-", "-")),
                     percent(each.cleared.value),
-                    *(f"{each.after[gauge]:.1f}" if each.won else "-" for gauge in gauges),
                 ]
-                for name, each in zip(names, self.encounters, strict=True)
+                for name, each in named
             ],
         )
-        rested = f", and a rest that mends {self.rest}%" if self.rest else ""
-        yield Text(f"The last columns are the party's totals after a win{rested}.", "note")
         for number, side in self.replaced.items():
             yield Text(f"In encounter {number}, the party stands in for the scenario's own {side}.", "note")
-        lines = [(name, each.cleared) for name, each in zip(names, self.encounters, strict=True)]
+        lines = [(name, each.cleared) for name, each in named]
         yield Intervals("How far the party gets, with 95% intervals", "share of days", lines)
         yield Heading("The party")
+        if self.encounters[0].won:
+            yield Table(
+                [f"after a win and {self.rest}% rest" if self.rest else "after a win", *gauges.values()],
+                [
+                    [name, *(f"{each.after[gauge]:.1f}" for gauge in gauges)]
+                    for name, each in named
+                    if each.won
+                ],
+            )
         yield Table(
             ["who", "fit at the end", "95% interval"],
             [[who, percent(share.value), span(share)] for who, share in self.fit.items()],

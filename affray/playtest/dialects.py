@@ -63,7 +63,7 @@ DIALECTS = {
         "Injuries",
         "injuries",
         lambda injuries: 60 // (1 + injuries),
-        "Downs",
+        "foes\nDowned",
         ("dead", "critical", "unconscious", "fallen", "injured"),
         {"attack": EXCHANGE, "shoot": "shot", "injure": "injury", "break": "break"},
         (

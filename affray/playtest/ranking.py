@@ -37,17 +37,17 @@ class Ranking(Study):
         yield Table(
             [
                 self.subject,
-                f"{self.side} win",
+                f"{self.side}\nwin",
                 "points",
                 "95% interval",
-                "seeds that\nend differently",
+                "seeds\nchanged",
                 "effect",
             ],
             [
                 [
                     *(each.change, percent(each.win_rate), points(each.difference.value)),
                     *(points_span(each.difference), percent(each.changed / self.battles)),
-                    "clear" if each.difference.sign else "unclear" if each.changed else "none seen",
+                    "clear" if each.difference.sign else "unclear" if each.changed else "none",
                 ]
                 for each in self.effects
             ],
@@ -56,6 +56,7 @@ class Ranking(Study):
         yield Text(
             "Each interval stands alone: of twenty changes that do nothing, one may look clear.", "note"
         )
+        yield Text("A seed has changed if its winner, its length or its casualties have.", "note")
         lines = [
             (each.change.removeprefix("rules.").replace("=", " = "), each.difference) for each in self.effects
         ]

@@ -1,16 +1,17 @@
 """What one battle's events add up to. Every battle of a playtest comes through here, so it is one pass."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..engine.changes import Add, Remove, Set
-from ..engine.events import Chose, Event, Rolled
+from ..engine.events import Chose, Defaulted, Event, LotsDrawn, Rolled, Spawned
 from ..engine.runner import AnyTable
 from ..scenarios.scenario import Scenario
-from ..systems.common.events import Moved, Mustered, RoundBegan, TurnBegan, WentOut
-from ..systems.force.events import Damaged, Unrolled
-from ..systems.violence.events import Exchanged, Injured
-from .dialects import DIALECTS, EXCHANGE, FAILING, HELD, PRONE, VICTIMS_ROLL, maneuver
+from ..systems.common.events import Moved, Mustered, OrderSet, RoundBegan, RoundEnded, TurnBegan, WentOut
+from ..systems.force.events import Damaged, Revealed, Unrolled
+from ..systems.violence.events import Engaged, Exchanged, Injured
+from .dialects import DIALECTS, EXCHANGE, FAILING, HELD, PRONE, VICTIMS_ROLL, Dialect, maneuver
 
 FIGURES = TURNS, TURNS_HELD, TURNS_PRONE, DEALT, TAKEN, FELLED = range(6)
 """What is counted for each combatant."""
@@ -18,7 +19,16 @@ FIGURES = TURNS, TURNS_HELD, TURNS_PRONE, DEALT, TAKEN, FELLED = range(6)
 Used = dict[tuple[str, str], int]
 """A count by side and maneuver."""
 
-_MOST_NAMES = 10_000
+_Attempt = tuple[str, tuple[str, str]]
+"""The purpose of the roll that will decide it, if any will, and its side and maneuver."""
+
+_QUIET = frozenset((Moved, Defaulted, LotsDrawn, OrderSet, RoundEnded, Spawned, Revealed, Engaged))
+"""Common events that touch nothing counted here."""
+
+
+def _attempt(dialect: Dialect, side: str, topic: str, action: str) -> _Attempt | None:
+    name = maneuver(topic, action)
+    return (dialect.deciding.get(name, ""), (side, name)) if name else None
 
 
 class Reading(NamedTuple):
@@ -54,27 +64,27 @@ class Reader:
         self._strength = dict.fromkeys(scenario.sides, 0)
         for who, vigour in self._vigour.items():
             self._strength[self._sides[who]] += vigour
-        self._names: dict[tuple[str, str], str] = {}
+        self._attempts = lru_cache(maxsize=4096)(partial(_attempt, dialect))
 
     def read(self, events: Sequence[Event], winner: str | None) -> Reading:
-        places, sides, attacks, names = self._places, self._sides, self._attacks, self._names
-        deciding, gauge, vigour_of = self._dialect.deciding, self._dialect.gauge, self._dialect.vigour
+        places, sides, attacks, attempts = self._places, self._sides, self._attacks, self._attempts
+        gauge, vigour_of = self._dialect.gauge, self._dialect.vigour
         postures, vigour, strength = set(self._postures), dict(self._vigour), dict(self._strength)
         full = dict(strength)
         figures = [0] * (len(places) * len(FIGURES))
         chosen: Used = {}
         succeeded: Used = {}
-        trying: dict[str, tuple[str, tuple[str, str]]] = {}
+        trying: dict[str, _Attempt] = {}
         attack_rolls, round_now, attacker = 0, self._round, ""
         low_point = (1.0, 1.0, round_now)
 
         def settle(who: str, purpose: str, worked: bool) -> None:
-            wanted, key = trying.get(who, ("", ("", "")))
+            attempt = trying.get(who)
             # A sweep calls for several stand rolls, and works if any fails.
-            if wanted == purpose and (worked or purpose != "stand"):
+            if attempt and attempt[0] == purpose and (worked or purpose != "stand"):
                 del trying[who]
                 if worked:
-                    succeeded[key] = succeeded.get(key, 0) + 1
+                    succeeded[attempt[1]] = succeeded.get(attempt[1], 0) + 1
 
         def weaken(who: str, now: int) -> None:
             nonlocal low_point
@@ -96,19 +106,18 @@ class Reader:
                 action = event.action
                 if action == "fight" or action == "pass":
                     continue
-                name = names.get((event.topic, action))
-                if name is None:
-                    if len(names) > _MOST_NAMES:
-                        names.clear()
-                    name = names[event.topic, action] = maneuver(event.topic, action)
-                if name:
-                    key = sides[event.who], name
+                who = event.who
+                attempt = attempts(sides[who], event.topic, action)
+                if attempt:
+                    key = attempt[1]
                     chosen[key] = chosen.get(key, 0) + 1
-                    if name in deciding:
-                        attacker = event.who
-                        trying[attacker] = deciding[name], key
+                    if attempt[0]:
+                        trying[who] = attempt
+                        attacker = who
             elif kind is Rolled:
                 purpose = event.purpose
+                if purpose == "initiative":
+                    continue
                 if purpose in attacks:
                     attack_rolls += 1
                 if event.band:
@@ -124,7 +133,7 @@ class Reader:
                     figures[place + TURNS_PRONE] += (event.who, PRONE) in postures
             elif kind is RoundBegan:
                 round_now = event.round
-            elif kind is not Moved:
+            elif kind not in _QUIET:
                 if kind is Damaged or kind is Injured:
                     harm = event.lost if kind is Damaged else 1
                     figures[places[event.who] + TAKEN] += harm

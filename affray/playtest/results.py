@@ -98,7 +98,7 @@ class Study(Result):
         yield from super()._blocks()
         if self.draws or self.timeouts:
             unended = f"{counted(self.draws, 'draw')} and {counted(self.timeouts, 'timeout')}"
-            yield Text(f"In all there were {unended}, which count as not won.", "note")
+            yield Text(f"Won by nobody, in all: {unended}.", "note")
 
 
 def _plain(value: Any) -> Any:

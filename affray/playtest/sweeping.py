@@ -56,13 +56,20 @@ class Sweep(Study):
         }
 
     def _table(self) -> Table:
+        others = [
+            name
+            for name in ("draws", "timeouts", "failed")
+            if any(getattr(each, name) for each in self.points)
+        ]
+        paths = [".\n".join(path.rsplit(".", 1)) for path in self._axes()]
         return Table(
-            [*self._axes(), f"{self.side} win", "95% interval", "draws", "timeouts", "rounds"],
+            [*paths, f"{self.side}\nwin", "95% interval", *others, "rounds"],
             [
                 [
                     *map(written, each.values.values()),
                     *(percent(each.win_rate.value), span(each.win_rate)),
-                    *(f"{each.draws:,}", f"{each.timeouts:,}", f"{each.rounds.value:.1f}"),
+                    *(f"{getattr(each, name):,}" for name in others),
+                    f"{each.rounds.value:.1f}",
                 ]
                 for each in self.points
             ],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..engine.grid import DROP
 from .dialects import DIALECTS
 from .layout import Block, Fight, Heading, HeatMap, Histogram, Intervals, Table, Text, counted, percent, span
 from .report import Report
@@ -62,26 +63,30 @@ def _combatants(report: Report) -> Iterator[Block]:
     violent = report.ruleset == "violence"
     met = {fate for each in everyone.values() for fate in each.fates}
     fates = [fate for fate in dialect.fates if (fate in met or fate == "dead") and fate != "injured"]
+    drops = any(DROP in row for row in report._job.scenario._setup.grid.rows)
     places = 2 if violent else 1
     yield Heading("Combatants")
     yield Table(
-        [
-            *("who", "side", "survives"),
-            *(["Down"] if violent else []),
-            *fates,
-            *(
-                f"{dialect.harm}\ndealt",
-                f"{dialect.harm}\ntaken",
-                f"{dialect.fells}\ndealt" if violent else dialect.fells,
-            ),
-            *("turns\nheld", "turns\nprone"),
-        ],
+        ["who", "side", "survives", *(["Down or\nfallen" if drops else "Down"] if violent else []), *fates],
         [
             [
                 *(who, each.side, percent(each.survival.value)),
-                *([percent(each.out - each.fates.get("fallen", 0))] if violent else []),
+                *([percent(each.out)] if violent else []),
                 *(percent(each.fates.get(fate, 0)) for fate in fates),
-                *(f"{each.dealt:.{places}f}", f"{each.taken:.{places}f}", f"{each.felled:.2f}"),
+            ]
+            for who, each in everyone.items()
+        ],
+        (0, 1),
+    )
+    if violent:
+        yield Text("The critical who have no medic count as dead.", "note")
+    harm, fells = dialect.harm, dialect.fells
+    yield Table(
+        ["who", f"{harm}\ndealt", f"{harm}\ntaken", fells, "turns", "held", "prone"],
+        [
+            [
+                *(who, f"{each.dealt:.{places}f}", f"{each.taken:.{places}f}"),
+                *(f"{each.felled:.2f}", f"{each.turns:.1f}"),
                 *(
                     percent(turns / each.turns) if each.turns else "-"
                     for turns in (each.turns_held, each.turns_prone)
@@ -89,12 +94,8 @@ def _combatants(report: Report) -> Iterator[Block]:
             ]
             for who, each in everyone.items()
         ],
-        (0, 1),
     )
-    untreated = " The critical who have no medic count as dead." if violent else ""
-    yield Text(
-        f"{dialect.harm.capitalize()} and {dialect.fells} are means for one battle.{untreated}", "note"
-    )
+    yield Text("Means for one battle; held and prone are shares of its turns.", "note")
     yield Intervals(
         "Who survives" + (f", of the first {MOST_LINES}" if len(everyone) > MOST_LINES else ""),
         "share of battles",

@@ -9,11 +9,11 @@ from ..view import Agent, View
 from .dialects import maneuver
 from .reading import Used
 
-ALL_UP_TO, THEN_EVERY = 50, 25
+ALL_UP_TO, THEN_EVERY = 50, 50
 
 
 def is_watched(index: int) -> bool:
-    """Looking slows a battle by half, so only some are watched. The index picks them, never the outcome."""
+    """Looking can double a battle's cost, so only some are watched. The index picks them, never the outcome."""
     return index < ALL_UP_TO or index % THEN_EVERY == 0
 
 

@@ -151,7 +151,7 @@ def test_what_was_legal_but_never_chosen_is_called_out():
     report = playtest(duel(), battles=101, seed=1)
     assert {"shove", "wrestle", "trip", "stance"} <= set(report.never_chosen["red"])
     assert not {"attack", "grind"} & set(report.never_chosen["red"])
-    assert report.watched == 53
+    assert report.watched == 52
 
 
 def test_the_notable_fights_are_the_extremes():

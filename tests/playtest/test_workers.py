@@ -56,7 +56,7 @@ def running(pid):
 def test_rows_and_report_are_the_same_on_1_2_and_5_workers(tmp_path):
     def run(workers):
         report = playtest(
-            brawl("violence"),
+            fight("violence", *[{"agent": "random"}] * 2),
             precision=0.1,
             seed=1,
             workers=workers,
