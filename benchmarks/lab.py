@@ -99,7 +99,7 @@ def coverage() -> bool:
 
 
 def pairing() -> bool:
-    """The factor that `compare` reports, beside the variances of repeated runs on shared and separate seeds."""
+    """The factor that `compare` reports, and the same from repeated runs on shared and separate seeds."""
     changes = [
         (DUEL, "combatants.a.hr", 1),
         (AMBUSH, "combatants.ogre.hp", 21),

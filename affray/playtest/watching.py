@@ -13,7 +13,7 @@ ALL_UP_TO, THEN_EVERY = 50, 50
 
 
 def is_watched(index: int) -> bool:
-    """Looking can double a battle's cost, so only some are watched. The index picks them, never the outcome."""
+    """Looking can double a battle's cost, so few are watched. The index picks them, never the outcome."""
     return index < ALL_UP_TO or index % THEN_EVERY == 0
 
 

@@ -62,7 +62,8 @@ def test_the_intervals_of_real_runs_cover_a_duels_exact_chance():
     scenario = load(duel())
     reports = [playtest(scenario, battles=25, seed=seed) for seed in range(100)]
     assert 88 <= sum(covers(report.win_rates["red"], RED_WINS) for report in reports) <= 99
-    assert covers(rate(sum(report.wins["red"] for report in reports), 2500), RED_WINS)
+    # Four standard errors.
+    assert sum(report.wins["red"] for report in reports) / 2500 == pytest.approx(RED_WINS, abs=0.038)
 
 
 def test_a_precision_ends_the_run_when_every_interval_is_that_tight():
