@@ -114,7 +114,9 @@ class AecEnv(AECEnv[str, dict[str, Array], Any]):
 
     def render(self) -> str | None:
         """The text view for the side that is to choose. Its menu has the actions' own numbers."""
-        return self._episodes.render(self._cast[self.agent_selection][1], self.render_mode)
+        decision = self.battle._runner.decision
+        side = decision.side if decision else self._cast[self.agent_selection][1]
+        return self._episodes.render(side, self.render_mode)
 
     def close(self) -> None:
         self._episodes.close()

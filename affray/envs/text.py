@@ -137,6 +137,11 @@ def _line(view: View, unit: Any, letters: Mapping[str, str], decision: Decision 
             "traits": ", ".join(unit.sheet.block.traits),
             "casting": unit.turn.casting,
         }
+    else:
+        gear = unit.gear
+        also = {"shield": gear.shield, "mounted": gear.mounted, "unloaded": gear.unloaded}
+        also["skilled grappler"] = unit.sheet.block.skilled_grappler
+        stats["also"] = ", ".join(name for name, is_so in also.items() if is_so)
     for event in view._battle._runner.tail():
         if type(event) is Chose and event.audience == view.side and event.who == unit.id:
             stats["declared"] = event.action

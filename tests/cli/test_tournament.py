@@ -57,7 +57,7 @@ def test_the_number_of_workers_changes_nothing(capsys, uneven):
     assert contest(capsys, *words, workers=2) == contest(capsys, *words)
 
 
-@pytest.mark.parametrize("mirrored", [()])
+@pytest.mark.parametrize("mirrored", [(), ("--mirror",)])
 def test_a_notable_game_is_repeated_by_its_command_and_by_its_replay(capsys, uneven, tmp_path, mirrored):
     words = (
         uneven,

@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 import warnings
@@ -64,6 +65,15 @@ except affray.AffrayError as error:
     ).stdout
     assert "1. fight" in printed
     assert printed.endswith('pip install ".[rl]"\n')
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "environments.md").read_text("utf-8")
+    programs = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    for program in programs:
+        exec(program, {})
+    assert len(programs) > 3
 
 
 def test_the_training_example_runs():

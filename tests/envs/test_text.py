@@ -71,6 +71,13 @@ def test_a_bad_reply_is_refused_with_a_reason(reply, reason):
         read_choice(affray.Battle(skirmish("force"), 1).decision, reply)
 
 
+def test_the_text_shows_gear_as_it_is_now():
+    battle = affray.Battle(scenario("violence", a={"mounted": True}), 1)
+    assert "also mounted" in text_view(battle.observe("red"))
+    battle.edit("a", add="prone")
+    assert "also mounted" not in text_view(battle.observe("red"))
+
+
 def test_an_environment_renders_its_own_action_numbers():
     env = aec_env(skirmish("violence"), render_mode="ansi")
     env.reset(seed=1)
