@@ -1,6 +1,5 @@
 """`tournament`."""
 
-import os
 import shlex
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from .. import seeds
 from ..agents import AgentChoice, imported, seat
 from ..engine.errors import AgentError, ScenarioError, suggest
 from ..mirror import mirror as mirrored
+from ..pool import cores
 from ..scenarios.bestiary import bundled
 from ..systems.common.narration import several
 from ..tournament import Arena, Bout, Tournament, notable, summary
@@ -148,7 +148,7 @@ def tournament(
     contest = Tournament(arenas, _entrants(agents, arenas), seeds.checked(seed), (battles + 1) // 2)
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    played = contest.play(workers or os.cpu_count() or 1)
+    played = contest.play(workers or cores())
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
