@@ -118,7 +118,12 @@ def _tell(record: Replay, how: Telling, start: int = 0, stop: int | None = None,
     for text, style in _account(record, how, start, len(record.events) if stop is None else stop):
         say(text, style)
     if outcome is None and stop is None:
-        say("\nThe battle was saved here, unfinished.", "1")
+        say(
+            "\nThe file is cut off here."
+            if record._log.cut_off
+            else "\nThe battle was saved here, unfinished.",
+            "1",
+        )
 
 
 def conclude(

@@ -148,6 +148,7 @@ def branch(
         _list_options(battle.decision, at, was.action if was else None, json)
         return 0
     choice = None if do is None else (do, note or "")
+    preface = f"Going on from event {at}{f', where {was.who} chose {was.action}' if was else ''}."
     if battles:
         from ..playtest import playtest
         from .playtest import Run
@@ -158,11 +159,11 @@ def branch(
             # An illegal action is one message now, not a failure in every battle.
             battle.fork().choose(*choice)
         settings = run.settings(battle.scenario)
+        aside(preface)
         return run.report(lambda: playtest(Committed.to(battle, choice), csv=csv, **settings))
     seated = agents_from(battle.scenario, agents)
     battle = Committed.to(battle if seed is None else battle.fork(seed), choice)
     battle.run(seated)
-    instead = f", where {was.who} chose {was.action}" if was else ""
     telling = Telling(explain=explain, map=map, choices=choices, json=json)
-    conclude(battle, out, view, telling, start=at, preface=f"Going on from event {at}{instead}.")
+    conclude(battle, out, view, telling, start=at, preface=preface)
     return 0

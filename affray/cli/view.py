@@ -118,14 +118,11 @@ def view(
                     replay, rollouts or ROLLOUTS, agents=seated, workers=workers, progress=progress
                 )
         target.file.write(page(replay, found).encode())
+    aside(f"Wrote {path}.")
     if json:
         say_json({"page": str(path), "events": len(replay.events), "chances": found and _as_data(found)})
-    elif path.is_file() and not str(path).startswith("/dev/"):
-        say(f"Wrote {path}.")
-        if found and (swing := found.turning):
-            before, after = (percent(wins / found.rollouts) for wins in (swing.before, swing.after))
-            say(
-                f"Turning point: {swing.side} {before} → {after}, in events {swing.start} to {swing.end - 1}."
-            )
+    elif found and (swing := found.turning):
+        before, after = (percent(wins / found.rollouts) for wins in (swing.before, swing.after))
+        say(f"Turning point: {swing.side} {before} → {after}, in events {swing.start} to {swing.end - 1}.")
     if open or (out is None and not json):
         _open(path)

@@ -1,11 +1,12 @@
 """Puts a replay, its narration and the viewer's own files into one page."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -51,9 +52,9 @@ def _lines(replay: Replay) -> Iterator[tuple[int, str, str]]:
 
 def file_name(replay: Replay) -> str:
     """What to call the replay's file: its own name, if it came from one."""
-    own = PurePath(replay._place)
-    if own.suffix:
-        return own.name
+    own = Path(replay._place)
+    if own.suffix or os.path.isfile(own):
+        return own.name.encode(errors="replace").decode()
     words = re.findall(r"\w+", replay.title.lower())
     return f"{'-'.join(words)[:40] or 'fight'}-{str(replay.seed)[:20]}.jsonl"
 
@@ -65,6 +66,9 @@ def page(replay: Replay, outlook: Outlook | None = None) -> str:
         "lines": list(_lines(replay)),
         "workings": {event.n: working(event) for event in replay.events if type(event) is Rolled},
         "outlook": outlook,
+        "unfinished": "The file is cut off here."
+        if replay._log.cut_off
+        else "The battle was saved here, unfinished.",
         "file": name,
         "quotedFile": shlex.quote(f"./{name}" if name.startswith("-") else name),
     }

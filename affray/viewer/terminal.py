@@ -1,7 +1,9 @@
 """A board as lines of text: the map, and who is who on it."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
+from itertools import chain, count
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from ..engine.board import Board
@@ -12,18 +14,19 @@ OUT = "x"
 
 
 def _labels(cast: Board) -> dict[str, str]:
-    """A letter for the side and a number within it, so that sides differ without colour."""
-    letters: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    labels = {}
+    """A capital for the side, so that sides differ without colour, then the name's number or initial."""
+    capitals: dict[str, str] = {}
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
     for who, fields in cast.items():
-        side = str(fields.get("side"))
-        if side not in letters:
-            wanted = [*side.upper(), *"ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
-            free = (each for each in wanted if "A" <= each <= "Z" and each not in letters.values())
-            letters[side] = next(free, "Z")
-        counts[letters[side]] += 1
-        labels[who] = f"{letters[side]}{counts[letters[side]]}"
+        side, name = str(fields.get("side")), str(fields.get("name", who))
+        if side not in capitals:
+            wanted = (each for each in side.upper() + ascii_uppercase if each in ascii_uppercase)
+            capitals[side] = next((each for each in wanted if each not in capitals.values()), "Z")
+        own = re.findall(r"(?<![0-9])[0-9]{1,3}$", name) or re.findall("[a-z]", name.lower())
+        options = (f"{capitals[side]}{end}" for end in chain(own, ascii_lowercase, count(1)))
+        labels[who] = next(label for label in options if label not in taken)
+        taken.add(labels[who])
     return labels
 
 

@@ -22,7 +22,7 @@ def battle(affray):
 
 
 def test_view_writes_the_page_where_it_is_told_and_opens_nothing(affray, battle, opened):
-    assert affray("view", "duel.jsonl", "--out", "p.html") == (0, "Wrote p.html.\n", "")
+    assert affray("view", "duel.jsonl", "--out", "p.html") == (0, "", "Wrote p.html.\n")
     assert Path("p.html").read_text("utf-8") == page(api.Replay.open("duel.jsonl"))
     assert opened == []
 
@@ -98,7 +98,7 @@ def test_json_that_stops_at_a_round_gives_the_state_then(affray, battle):
 def test_the_map_comes_before_and_after_the_rounds_told(affray, battle):
     told = affray("replay", "duel.jsonl", "--from", 2, "--to", 3, "--map").out
     states = [json.loads(affray("replay", "duel.jsonl", "--to", n, "--json").out)["state"] for n in (1, 2, 3)]
-    assert re.findall(r"B1 .*: (\d+)/40 HP", told) == [str(state["b"]["hp"]) for state in states]
+    assert re.findall(r"Bb .*: (\d+)/40 HP", told) == [str(state["b"]["hp"]) for state in states]
 
 
 def test_choices_are_told_with_the_numbers_that_branch_takes(affray, battle):
@@ -108,10 +108,19 @@ def test_choices_are_told_with_the_numbers_that_branch_takes(affray, battle):
     ]
 
 
+def test_a_file_that_is_cut_off_is_not_called_a_save(affray, battle):
+    Path("cut.jsonl").write_text(
+        "".join(Path("duel.jsonl").read_text("utf-8").splitlines(True)[:30]), "utf-8"
+    )
+    assert affray("replay", "cut.jsonl").out.endswith("\nThe file is cut off here.\n")
+    assert affray("view", "cut.jsonl", "--out", "p.html").status == 0
+    assert "The file is cut off here." in Path("p.html").read_text("utf-8")
+
+
 def test_the_terminal_map_shows_terrain_true_sizes_holds_and_the_dead():
     cast = {
         "a": {"at": [1, 1], "size": "large", "holds": "b", "name": "Ogre"},
-        "b": {"at": [3, 1], "hp": 3, "max_hp": 5, "name": "Brand", "side": "rebels"},
+        "b": {"at": [3, 1], "hp": 3, "max_hp": 5, "name": "Guard 2", "side": "rebels"},
         "c": {"at": [4, 2], "conditions": ["unconscious"], "name": "Wren", "side": "rebels"},
     }
     rows = "#.^.__\n......\n~..o.."
@@ -119,11 +128,11 @@ def test_the_terminal_map_shows_terrain_true_sizes_holds_and_the_dead():
     assert list(picture(rows, record(battle)._log.board)) == [
         "   0  1  2  3  4  5",
         "0 ##  .  ^  . __ __",
-        "1  . R1 R1 E1  .  .",
-        "2  ~ R1 R1  o  x  .",
+        "1  . Ro Ro E2  .  .",
+        "2  ~ Ro Ro  o  x  .",
         "",
-        "R1 Ogre (red): 8/8 HP, 1/1 CB, holds E1",
-        "E1 Brand (rebels): 3/5 HP, 1/1 CB, grappled",
+        "Ro Ogre (red): 8/8 HP, 1/1 CB, holds E2",
+        "E2 Guard 2 (rebels): 3/5 HP, 1/1 CB, grappled",
         "x  Wren (unconscious)",
     ]
 

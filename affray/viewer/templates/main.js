@@ -36,7 +36,7 @@ const viewer = (() => {
     const said = spoken.findLast(([n]) => n <= log.n)?.[0];
     const atStart = log.n <= stops[0];
     const words = atStart ? "The sides take their places." : spoken.filter(([n]) => n === said).map(([, , text]) => text).join(" ");
-    byId("caption").textContent = player.atEnd && !over ? `${words} The battle was saved here, unfinished.` : words;
+    byId("caption").textContent = player.atEnd && !over ? `${words} ${telling.unfinished}` : words;
     byId("caption").setAttribute("aria-live", player.playing ? "off" : "polite");
     byId("round").textContent = over ? "The end" : round ? `Round ${round}` : "Set-up";
     byId("play").setAttribute("aria-label", player.playing ? "Pause" : "Play");

@@ -165,8 +165,12 @@ function wrestled(event, { now }) {
 function cast(event, { now }) {
   const who = now(event.who);
   const caught = event.caught.map(now);
-  // The area is drawn just large enough for those it caught, since its true size is a rule.
-  const reach = (from) => Math.max(1.5, ...caught.map((each) => distance(from, spot(each)) + 1));
+  // The area is drawn just large enough for those it caught, who are ringed: its true size is a rule.
+  const reach = (from) => Math.max(1.5, ...caught.map((each) => distance(from, spot(each)) - each.span / 2 + 1.2));
+  const ring = (pen, t) => {
+    const style = { stroke: pen.palette.ink, width: 0.05, dash: [0.12, 0.14] };
+    if (t > 0.6) for (const each of caught) pen.arc(...spot(each), each.span / 2 + 0.14, style);
+  };
   const scene = { ms: 1200, area: true, say: say(who.id, event.spell, "feat") };
   const glow = glowOf(event.spell);
   const turn = compass(event.aim);
@@ -178,7 +182,11 @@ function cast(event, { now }) {
     const wide = caught.map((each) => 2 * Math.acos(Math.cos(bearing(mouth, spot(each)) - turn)) + 0.1);
     const spread = Math.max(TAU / 4, ...wide);
     const focus = beyond(mouth, turn, reach(mouth) / 2);
-    return { ...scene, focus, under: (pen, t) => effects.blaze(pen, mouth, turn, spread, reach(mouth), t, glow) };
+    const under = (pen, t) => {
+      effects.blaze(pen, mouth, turn, spread, reach(mouth), t, glow);
+      ring(pen, t);
+    };
+    return { ...scene, focus, under };
   }
   const centre = event.aim.split(",").map((number) => Number(number) + 0.5);
   return {
@@ -188,6 +196,7 @@ function cast(event, { now }) {
     under(pen, t) {
       if (t < 0.4) effects.bolt(pen, spot(who), centre, t / 0.4, glow);
       else effects.blaze(pen, centre, 0, TAU, reach(centre), part(t, 0.4, 1), glow);
+      ring(pen, t);
     },
   };
 }
@@ -342,7 +351,10 @@ const SCENES = table({
   "condition-lost": conditioned,
   "hold-taken": (event) => ({ ms: 550, clears: true, pose: (t, figures) => tremble(figures.get(event.target), t, 0.1) }),
   "grip-changed": (event) => (event.grip === "grappled" ? {} : { say: say(event.target, event.grip) }),
-  lifted: (event) => ({ say: say(event.target, "lifted", "feat") }),
+  lifted: (event, stage) => ({
+    ...settle({ who: event.target }, stage, "lift", 700),
+    say: say(event.target, "lifted", "feat"),
+  }),
   unmoved: (event) => ({ say: say(event.who, event.thanks_to) }),
   blocked: (event) => ({ say: say(event.who, "blocked") }),
   "shield-harmed": (event) => ({ say: say(event.who, event.broken ? "shield broken" : "shield damaged") }),

@@ -68,8 +68,9 @@ class Stage {
     return this.layered().findLast(near) ?? null;
   }
 
+  /** Bottom first. The small lie over the large, even over a flyer, so that nobody is hidden. */
   layered() {
-    const layer = (figure) => (figure.gone === 1 ? -1 : figure.fields.inside ? 9 : figure.lift);
+    const layer = (figure) => (figure.gone === 1 ? -1 : figure.fields.inside ? 9 : Math.max(HOVER, figure.lift));
     return [...this.figures.values()].sort((a, b) => layer(a) - layer(b) || b.span - a.span);
   }
 
@@ -78,7 +79,7 @@ class Stage {
     const meals = new Map();
     for (const figure of figures.values()) {
       const [host, held] = [figures.get(figure.fields.inside), figures.get(figure.fields.holds)];
-      if (held && figure.fields.lifting) held.lift = 0.4;
+      if (held && figure.fields.lifting) held.lift = HOVER;
       if (figure.gone && this.terrain.mark(Math.floor(figure.x), Math.floor(figure.y)) === "_") figure.alpha = 0.55;
       if (!host) continue;
       meals.set(host, (meals.get(host) ?? 0) + 1);
@@ -184,7 +185,7 @@ class Stage {
     const bounds = this.camera.bounds;
     for (const [who, said] of latest) {
       const figure = this.figures.get(who);
-      if (!figure) continue;
+      if (!figure || figure.x !== clamp(figure.x, bounds.left, bounds.right) || figure.y < bounds.top) continue;
       const above = figure.y - figure.lift - figure.radius * figure.scale - (badgesOf(figure).length ? 14 : 9) / pen.cell;
       let y = Math.max(above, bounds.top + (said.length * 24 - 10) / pen.cell);
       for (const [callout, t] of said) y -= drawCallout(pen, callout, figure.x, y, t, bounds);

@@ -3,6 +3,7 @@
 
 // How much of its squares a token fills, for the sizes that share one square.
 const BULK = table({ tiny: 0.66, small: 0.84 });
+const HOVER = 0.4;
 const ROUTINE = ["moving", "shield", "mounted"];
 const BREATH = "#9be7ff";
 const FATES = ["dead", "critical", "unconscious", "down", "fallen"];
@@ -25,7 +26,7 @@ function figureOf(id, fields) {
     x: x + span / 2,
     y: y + span / 2,
     radius: (span / 2 - 0.07) * (BULK[fields.size] ?? 1),
-    lift: conditions.includes("airborne") ? 0.4 : 0,
+    lift: conditions.includes("airborne") ? HOVER : 0,
     lying: conditions.includes("prone") ? 1 : 0,
     gone: fields.out ? 1 : 0,
     hp: fields.hp ?? 0,
