@@ -17,9 +17,11 @@ from ..viewer.branching import Committed, choices, position, recorded
 from .battles import Choices, Map, Out, ReplayFile, Telling, View, conclude, refuse_to_replace
 from .options import POSITIVE, Agents, Explain, Json, agents_from
 from .options import Seed as _Seed
+from .options import Sets as _Sets
 from .output import aside, say, say_json, say_table
 
 Seed = Annotated[_Seed, Parameter(help="Fresh dice from there on. Default: the dice that the battle had.")]
+Sets = Annotated[_Sets, Parameter(help="rules.NAME=VALUE, to change a rule from there on. Repeatable.")]
 
 
 def _list_choices(replay: Replay, file: Path, json: bool) -> None:
@@ -96,15 +98,7 @@ def branch(
     note: Annotated[str | None, Parameter(help="A note for the log to keep with that action.")] = None,
     agents: Agents = (),
     seed: Seed = None,
-    sets: Annotated[
-        tuple[str, ...],
-        Parameter(
-            name="--set",
-            help="rules.NAME=VALUE, to change a rule from there on. Repeatable.",
-            show_default=False,
-            json_list=False,
-        ),
-    ] = (),
+    sets: Sets = (),
     out: Out = None,
     view: View = False,
     explain: Explain = False,

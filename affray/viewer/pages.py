@@ -22,10 +22,20 @@ from .outlooks import Outlook
 SIGNATURE = '<meta name="generator" content="affray view">'
 """Near the top of every page."""
 
-STAGE = ("log.js", "pen.js", "terrain.js", "effects.js", "tokens.js", "scenes.js", "camera.js", "stage.js")
+STAGE = (
+    "log.js",
+    "pen.js",
+    "terrain.js",
+    "effects.js",
+    "tokens.js",
+    "deeds.js",
+    "scenes.js",
+    "camera.js",
+    "stage.js",
+)
 """What draws a battle from its events as they come. It knows nothing of the files in `PLAYER`."""
 
-PLAYER = ("dom.js", "cast.js", "detail.js", "story.js", "timeline.js", "player.js", "main.js")
+PLAYER = ("dom.js", "cast.js", "detail.js", "story.js", "timeline.js", "player.js", "key.js", "main.js")
 
 
 @cache

@@ -273,6 +273,20 @@ def test_it_fits_a_phone_follows_the_system_theme_and_gives_each_side_a_shape(wa
     assert len(set(shapes)) == 2
 
 
+def test_on_a_map_too_large_to_fit_the_view_follows_the_action_and_a_token_tells_of_itself(watch):
+    field = "\n".join(["." * 90] * 60)
+    battle = fought(duel({"map": field}, a={"at": [80, 50], "name": "Brand"}, b={"at": [81, 50]}))
+    blow = of_type(battle.events, "damaged")[0]
+    tab = watch(page(record(battle)), f"#event={blow.n}")
+    x, y = tab.evaluate("""() => {
+        const {bounds, cell} = viewer.stage.camera;
+        return [(80.5 - bounds.left) * cell, (50.5 - bounds.top) * cell];
+    }""")
+    tab.hover("#map", position={"x": x, "y": y})
+    hp = boards(battle.events)[blow.n]["a"]["hp"]
+    assert tab.inner_text("#card").split("\n") == ["Brand", f"{hp}/14 HP · 1/1 breath · at 80,50"]
+
+
 def test_the_stage_alone_draws_events_as_they_come(watch):
     battle = suplex()
     lines = [json.loads(line) for line in battle._encoded().splitlines()]

@@ -33,7 +33,10 @@ class Cast {
 
   addSide(side) {
     const livery = this.stage.liveries.of(side);
-    const [count, bar] = [html("span", { class: "count" }), html("i", { style: `background: ${livery.colour}` })];
+    const [count, bar] = [
+      html("span", { class: "count" }),
+      html("i", { style: `background: ${livery.colour}` }),
+    ];
     const list = html("div", {}, html("h3", {}, String(side)));
     const name = html("b", {}, String(side));
     byId("sides").append(html("li", {}, emblem(livery), name, count, html("span", { class: "bar" }, bar)));
@@ -42,7 +45,9 @@ class Cast {
   }
 
   describe(id, fields) {
-    const conditions = (fields.conditions ?? []).map((name) => html("span", { class: "tag" }, icon(name), spaced(name)));
+    const conditions = (fields.conditions ?? []).map((name) =>
+      html("span", { class: "tag" }, icon(name), spaced(name)),
+    );
     return [
       emblem(this.stage.liveries.of(fields.side)),
       html("span", { class: "name" }, html("b", {}, this.nameOf(id)), conditions),

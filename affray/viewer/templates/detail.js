@@ -13,14 +13,27 @@ const signed = ([label, value]) => term(label, value < 0 ? value : `+${value}`);
 function rollDetail(roll, working) {
   const [terms, against] = [roll.terms ?? [], roll.against ?? []];
   const natural = roll.total - addUp(terms);
-  const faces = String(roll.faces) === String(natural) || !roll.faces.length ? "" : ` (${roll.faces.join(", ")})`;
+  const faces =
+    String(roll.faces) === String(natural) || !roll.faces.length ? "" : ` (${roll.faces.join(", ")})`;
   const sum = (first, rest, total) =>
-    html("span", { class: "sum" }, first, rest.map(signed), rest.length > 0 && ["=", term("total", total, "total")]);
+    html(
+      "span",
+      { class: "sum" },
+      first,
+      rest.map(signed),
+      rest.length > 0 && ["=", term("total", total, "total")],
+    );
   return html(
     "div",
     { class: "terms", role: "img", "aria-label": working, title: working },
     sum(term(roll.dice + faces, natural, "die"), terms, roll.total),
-    against.length > 0 && html("span", { class: "sum" }, html("em", {}, "against"), sum(term(...against[0]), against.slice(1), addUp(against))),
+    against.length > 0 &&
+      html(
+        "span",
+        { class: "sum" },
+        html("em", {}, "against"),
+        sum(term(...against[0]), against.slice(1), addUp(against)),
+      ),
   );
 }
 
@@ -33,7 +46,11 @@ function detailOf(event, rolls, { log, telling, nameOf }) {
   const command = ({ n }) => {
     const click = () => copy(`affray branch ${telling.quotedFile} --at ${n}`, "Command copied");
     const words = html("code", {}, `affray branch ${telling.quotedFile} `, html("span", {}, `--at ${n}`));
-    return html("button", { class: "command", title: "Copy the command that goes on from this choice", click }, words);
+    return html(
+      "button",
+      { class: "command", title: "Copy the command that goes on from this choice", click },
+      words,
+    );
   };
   return html(
     "div",
@@ -47,6 +64,11 @@ function detailOf(event, rolls, { log, telling, nameOf }) {
       choice.note && html("blockquote", {}, choice.note),
       command(choice),
     ],
-    html("p", { class: "about" }, `Event ${event.n}, ${spaced(event.type)} `, !shown.includes(event) && rule(event)),
+    html(
+      "p",
+      { class: "about" },
+      `Event ${event.n}, ${spaced(event.type)} `,
+      !shown.includes(event) && rule(event),
+    ),
   );
 }

@@ -15,7 +15,10 @@ const beyond = ([x, y], turn, length) => [x + length * Math.cos(turn), y + lengt
 function along(points, t) {
   const far = t * (points.length - 1);
   const whole = Math.floor(far);
-  return [...points.slice(0, whole + 1), between(points[whole], points[whole + 1] ?? points[whole], far - whole)];
+  return [
+    ...points.slice(0, whole + 1),
+    between(points[whole], points[whole + 1] ?? points[whole], far - whole),
+  ];
 }
 
 /** A flight between two points, as a path that rises towards the top of the map. */
@@ -51,7 +54,14 @@ const effects = {
     pen.at(...from, { turn: bearing(from, to) }, () => {
       const half = Math.min(radius, 0.6) * 0.7;
       for (let x = -0.2; x < length - 0.3; x += 0.28) {
-        pen.line([[x - 0.14, -half], [x + 0.04, 0], [x - 0.14, half]], { stroke: pen.palette.gold, width: 0.08 });
+        pen.line(
+          [
+            [x - 0.14, -half],
+            [x + 0.04, 0],
+            [x - 0.14, half],
+          ],
+          { stroke: pen.palette.gold, width: 0.08 },
+        );
       }
     });
   },
@@ -61,7 +71,11 @@ const effects = {
     const { gold } = pen.palette;
     pen.arc(...points[0], 0.13, { stroke: gold, width: 0.05 });
     // It thickens as it comes down, which shows the way it went.
-    flown.slice(1).forEach((point, i) => pen.line([flown[i], point], { stroke: gold, width: 0.03 + (0.13 * i) / points.length }));
+    flown
+      .slice(1)
+      .forEach((point, i) =>
+        pen.line([flown[i], point], { stroke: gold, width: 0.03 + (0.13 * i) / points.length }),
+      );
   },
 
   /** Cracks and dust where something lands. */
@@ -69,24 +83,30 @@ const effects = {
     if (!t) return;
     const out = easeOut(t);
     const rim = Array.from({ length: 25 }, (_, i) =>
-      beyond([x, y], (TAU * i) / 24, radius + (i % 2 ? 0.08 : 0.22 + 0.25 * noise(i % 24, 4)) * out));
+      beyond([x, y], (TAU * i) / 24, radius + (i % 2 ? 0.08 : 0.22 + 0.25 * noise(i % 24, 4)) * out),
+    );
     pen.line(rim, { fill: `${BRASS}aa`, stroke: pen.palette.gold, width: 0.03 });
     for (let i = 0; i < 10; i++) {
       const dust = beyond([x, y], (TAU * (i + noise(i, x))) / 10, radius + 0.8 * out);
-      pen.at(...dust, { alpha: 0.7 * (1 - t) }, () => pen.arc(0, 0, 0.1 + 0.16 * t, { fill: pen.palette.ash }));
+      pen.at(...dust, { alpha: 0.7 * (1 - t) }, () =>
+        pen.arc(0, 0, 0.1 + 0.16 * t, { fill: pen.palette.ash }),
+      );
     }
   },
 
   /** An arrowhead where one combatant lays hands on another. */
   thrust(pen, [x, y], turn, t) {
     const head = "M-1 -.45H-.1V-.95L1 0L-.1 .95V.45H-1Z";
-    pen.at(x, y, { turn, scale: 0.2 * easeOut(t) }, () => pen.paint({ fill: BONE, stroke: NIGHT, width: 0.16 }, head));
+    pen.at(x, y, { turn, scale: 0.2 * easeOut(t) }, () =>
+      pen.paint({ fill: BONE, stroke: NIGHT, width: 0.16 }, head),
+    );
   },
 
   spark(pen, [x, y], t, size = 0.3) {
     if (!t) return;
     const points = Array.from({ length: 17 }, (_, i) =>
-      beyond([0, 0], (TAU * i) / 16, i % 2 ? 0.42 : 0.8 + 0.4 * noise(i % 16, 1)));
+      beyond([0, 0], (TAU * i) / 16, i % 2 ? 0.42 : 0.8 + 0.4 * noise(i % 16, 1)),
+    );
     const scale = size * (easeOut(t) + 0.6 * hump(t));
     pen.at(x, y, { scale }, () => pen.line(points, { fill: "#ffe58a", stroke: "#b4380a", width: 0.11 }));
   },
@@ -97,7 +117,8 @@ const effects = {
     const [from, to] = [-0.95, -0.95 + 1.9 * easeOut(t)];
     pen.at(x, y, { turn, alpha: landed ? 1 : 0.55 }, () => {
       const steps = Array.from({ length: 13 }, (_, i) => i / 12);
-      const edge = (width) => steps.map((s) => beyond([-radius, 0], from + (to - from) * s, radius + width * hump(s)));
+      const edge = (width) =>
+        steps.map((s) => beyond([-radius, 0], from + (to - from) * s, radius + width * hump(s)));
       pen.line([...edge(0.1), ...edge(-0.02).reverse()], { fill: BONE, stroke: NIGHT, width: 0.025 });
     });
   },
@@ -124,11 +145,18 @@ const effects = {
     const front = Math.max(0.01, reach * easeOut(t));
     pen.at(x, y, { turn }, () => {
       const heat = pen.c.createRadialGradient(0, 0, 0, 0, 0, front);
-      for (const [stop, colour] of [[0, `${core}aa`], [0.3, `${bright}66`], [0.85, `${deep}38`], [1, `${deep}00`]]) {
+      for (const [stop, colour] of [
+        [0, `${core}aa`],
+        [0.3, `${bright}66`],
+        [0.85, `${deep}38`],
+        [1, `${deep}00`],
+      ]) {
         heat.addColorStop(stop, colour);
       }
       for (const share of spread < TAU ? [1, 0.8, 0.5] : [1, 1]) {
-        const rim = Array.from({ length: 49 }, (_, i) => beyond([0, 0], share * spread * (i / 48 - 0.5), front));
+        const rim = Array.from({ length: 49 }, (_, i) =>
+          beyond([0, 0], share * spread * (i / 48 - 0.5), front),
+        );
         pen.line([[0, 0], ...rim], { fill: heat });
       }
       const count = Math.min(110, Math.round(7 * reach * Math.min(spread, 3)));
@@ -138,8 +166,11 @@ const effects = {
         const far = ((i + 1) / count) ** 0.6;
         const length = (0.5 + noise(i, 3)) * Math.min(1.3, reach / 7) * easeOut(t);
         const fill = far < 0.45 ? core : noise(i, 2) + 0.6 > far * 1.3 ? bright : deep;
-        pen.at(...beyond([0, 0], way, front * far * 0.92), { turn: way, scale: length, alpha: 1.1 - 0.7 * far }, () =>
-          pen.paint({ fill }, TONGUES[i % 2]));
+        pen.at(
+          ...beyond([0, 0], way, front * far * 0.92),
+          { turn: way, scale: length, alpha: 1.1 - 0.7 * far },
+          () => pen.paint({ fill }, TONGUES[i % 2]),
+        );
       }
     });
   },
@@ -153,7 +184,9 @@ const effects = {
     for (const share of [0.3, 0.62, 0.94]) {
       const radius = inner + (outer - inner) * share;
       pen.arc(x, y, radius, { stroke: gold, width: 0.07 }, from, to);
-      pen.at(...beyond([x, y], to, radius), { turn: to }, () => pen.paint({ fill: gold }, "M-.16 -.1H.16L0 .22Z"));
+      pen.at(...beyond([x, y], to, radius), { turn: to }, () =>
+        pen.paint({ fill: gold }, "M-.16 -.1H.16L0 .22Z"),
+      );
     }
   },
 
@@ -174,8 +207,17 @@ function drawCallout(pen, { words, tone }, x, y, t, bounds) {
   const [fill, ink] = TONES[tone];
   const across = clamp(x, bounds.left + width / 2, bounds.right - width / 2);
   pen.at(across, y, { scale: easeOut(t) + 0.35 * hump(t) }, () => {
-    pen.box(-width / 2, -size * 0.72, width, size * 1.44, { fill, stroke: BONE, width: size / 12 }, size * 0.45);
-    pen.at(clamp(x - across, -width / 3, width / 3), size * 0.66, { scale: size }, () => pen.paint({ fill }, "M-.35 0H.35L0 .5Z"));
+    pen.box(
+      -width / 2,
+      -size * 0.72,
+      width,
+      size * 1.44,
+      { fill, stroke: BONE, width: size / 12 },
+      size * 0.45,
+    );
+    pen.at(clamp(x - across, -width / 3, width / 3), size * 0.66, { scale: size }, () =>
+      pen.paint({ fill }, "M-.35 0H.35L0 .5Z"),
+    );
     pen.text(words, 0, 0, size, ink);
   });
   return size * 1.55;

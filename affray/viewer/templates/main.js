@@ -3,7 +3,10 @@
 
 const viewer = (() => {
   const source = byId("replay").textContent;
-  const [header, ...events] = source.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const [header, ...events] = source
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
   const telling = JSON.parse(byId("telling").textContent);
   const log = new Log();
   events.forEach((event) => log.append(event));
@@ -35,7 +38,12 @@ const viewer = (() => {
     const { round, over } = log.clock;
     const said = spoken.findLast(([n]) => n <= log.n)?.[0];
     const atStart = log.n <= stops[0];
-    const words = atStart ? "The sides take their places." : spoken.filter(([n]) => n === said).map(([, , text]) => text).join(" ");
+    const words = atStart
+      ? "The sides take their places."
+      : spoken
+          .filter(([n]) => n === said)
+          .map(([, , text]) => text)
+          .join(" ");
     byId("caption").textContent = player.atEnd && !over ? `${words} ${telling.unfinished}` : words;
     byId("caption").setAttribute("aria-live", player.playing ? "off" : "polite");
     byId("round").textContent = over ? "The end" : round ? `Round ${round}` : "Set-up";
@@ -114,18 +122,35 @@ const viewer = (() => {
     save,
   };
   const keys = table({
-    " ": "play", k: "play", ArrowLeft: "back", ArrowRight: "forward", PageUp: "last-round", PageDown: "next-round",
-    Home: "first", End: "last", ">": "faster", "<": "slower", "+": "closer", "=": "closer", "-": "farther",
-    t: "theme", l: "link", "?": "help",
+    " ": "play",
+    k: "play",
+    ArrowLeft: "back",
+    ArrowRight: "forward",
+    PageUp: "last-round",
+    PageDown: "next-round",
+    Home: "first",
+    End: "last",
+    ">": "faster",
+    "<": "slower",
+    "+": "closer",
+    "=": "closer",
+    "-": "farther",
+    t: "theme",
+    l: "link",
+    "?": "help",
   });
 
   for (const button of document.querySelectorAll("[data-do]")) button.onclick = actions[button.dataset.do];
-  for (const tab of document.querySelectorAll("[data-panel]")) tab.onclick = () => showPanel(tab.dataset.panel);
+  for (const tab of document.querySelectorAll("[data-panel]"))
+    tab.onclick = () => showPanel(tab.dataset.panel);
   // A button that was clicked gives the space bar back to the player; one reached by keyboard keeps it.
   document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
   document.addEventListener("keydown", (event) => {
-    const ownKey = event.target.matches("select") || (event.key === " " && event.target.matches("button, [type=checkbox]"));
-    if (ownKey || event.ctrlKey || event.metaKey || event.altKey || byId("key").open || !keys[event.key]) return;
+    const ownKey =
+      event.target.matches("select") ||
+      (event.key === " " && event.target.matches("button, [type=checkbox]"));
+    if (ownKey || event.ctrlKey || event.metaKey || event.altKey || byId("key").open || !keys[event.key])
+      return;
     event.preventDefault();
     const byRound = event.shiftKey && { ArrowLeft: "last-round", ArrowRight: "next-round" }[event.key];
     actions[byRound || keys[event.key]]();
@@ -154,7 +179,7 @@ const viewer = (() => {
   if (ending) byId("verdict").append(winner ? emblem(stage.liveries.of(winner)) : "", ending[2]);
   byId("link").hidden = /^(about|blob|data):/.test(location.href);
   byId("field").style.setProperty("--tallness", (stage.terrain.height + 1) / (stage.terrain.width + 1));
-  drawKey(stage.terrain);
+  fillKey(stage, events);
 
   const darkness = matchMedia("(prefers-color-scheme: dark)");
   darkness.onchange = () => setTheme(darkness.matches);
@@ -165,19 +190,4 @@ const viewer = (() => {
   stage.draw();
   stage.camera.glide(1);
   return { log, stage, player, stops };
-
-  /** The key lists only what this battle has. */
-  function drawKey(terrain) {
-    for (const mark of Object.keys(GROUNDS).filter((each) => terrain.rows.some((row) => row.includes(each)))) {
-      const swatch = html("canvas", { width: 56, height: 56 });
-      const pen = new Pen(swatch.getContext("2d"), PALETTES.light, 28);
-      pen.c.setTransform(56, 0, 0, 56, 0, -56);
-      new Terrain(`.\n${mark}`).draw(pen, 0, 0, 1, 2);
-      byId("grounds").append(html("li", {}, swatch, GROUNDS[mark]));
-    }
-    const met = events.flatMap((event) => event.changes ?? []).flatMap(([kind, , what]) =>
-      kind === "add" ? [what] : kind === "spawn" ? [...(what.conditions ?? []), ...["shield", "mounted"].filter((name) => what[name])] : []);
-    byId("goals").hidden = !stage.objectives.some(({ reach, hold }) => reach || hold);
-    for (const name of [...new Set(met)].sort()) byId("badges").append(html("li", {}, icon(name), spaced(name)));
-  }
 })();

@@ -7,14 +7,36 @@ const SANS = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
 
 const PALETTES = {
   light: {
-    floor: [41, 40, 83], seam: "#c2b394", pebble: "#a99a7c", tuft: "#7f8b55", wall: [28, 10, 36],
-    mortar: "#37312b", cliff: "#8b7657", abyss: "#141a26", wood: "#b98a50", grain: "#6b4720",
-    ink: "#2a231b", glow: "#fffaf0", gold: "#b87a00", ash: "#8d8576",
+    floor: [41, 40, 83],
+    seam: "#c2b394",
+    pebble: "#a99a7c",
+    tuft: "#7f8b55",
+    wall: [28, 10, 36],
+    mortar: "#37312b",
+    cliff: "#8b7657",
+    abyss: "#141a26",
+    wood: "#b98a50",
+    grain: "#6b4720",
+    ink: "#2a231b",
+    glow: "#fffaf0",
+    gold: "#b87a00",
+    ash: "#8d8576",
   },
   dark: {
-    floor: [222, 13, 24], seam: "#23272f", pebble: "#646b7a", tuft: "#66795a", wall: [222, 9, 46],
-    mortar: "#15171c", cliff: "#4a4f5e", abyss: "#04050a", wood: "#8a653b", grain: "#3d2810",
-    ink: "#f3ecdd", glow: "#14161b", gold: "#ffc94d", ash: "#8b919d",
+    floor: [222, 13, 24],
+    seam: "#23272f",
+    pebble: "#646b7a",
+    tuft: "#66795a",
+    wall: [222, 9, 46],
+    mortar: "#15171c",
+    cliff: "#4a4f5e",
+    abyss: "#04050a",
+    wood: "#8a653b",
+    grain: "#3d2810",
+    ink: "#f3ecdd",
+    glow: "#14161b",
+    gold: "#ffc94d",
+    ash: "#8b919d",
   },
 };
 
@@ -41,8 +63,13 @@ const SHAPES = [
   polygon(5, -1 / 4, 1.1),
 ];
 const COLOURS = Object.entries({
-  blue: ["#2563c9", "#8fbaff"], red: ["#c2380c", "#ffa585"], green: ["#17794f", "#7fdcae"], purple: ["#8143b8", "#d2a9f7"],
-  yellow: ["#8a6a00", "#f0d264"], teal: ["#0e7484", "#7fd8e6"], pink: ["#b0306e", "#ff9fca"],
+  blue: ["#2563c9", "#8fbaff"],
+  red: ["#c2380c", "#ffa585"],
+  green: ["#17794f", "#7fdcae"],
+  purple: ["#8143b8", "#d2a9f7"],
+  yellow: ["#8a6a00", "#f0d264"],
+  teal: ["#0e7484", "#7fd8e6"],
+  pink: ["#b0306e", "#ff9fca"],
 });
 
 /** Hands out a look to each side, in the order they are first asked for. A side named for a colour gets it. */
@@ -153,7 +180,13 @@ class Pen {
     }
     // On whole pixels, or it would blur.
     const corner = (at, offset) => (Math.round(at * scale + offset) - reach - offset) / scale;
-    this.c.drawImage(this.stamps.get(look), corner(x, left), corner(y, top), (2 * reach) / scale, (2 * reach) / scale);
+    this.c.drawImage(
+      this.stamps.get(look),
+      corner(x, left),
+      corner(y, top),
+      (2 * reach) / scale,
+      (2 * reach) / scale,
+    );
   }
 
   /** Paints a path given as text, or else the one that has just been traced. */

@@ -8,7 +8,11 @@ const REST_MS = 140;
 /** The events to rest on: for each that is told, the last of the untold changes that come of it. */
 function stopsOf(events, told) {
   const follows = (event) =>
-    event?.changes && "cause" in event && !told.has(event.n) && !["chose", "defaulted"].includes(event.type) && !opensTurn(event);
+    event?.changes &&
+    "cause" in event &&
+    !told.has(event.n) &&
+    !["chose", "defaulted"].includes(event.type) &&
+    !opensTurn(event);
   const stops = [...told].map((n) => {
     while (follows(events[n + 1])) n++;
     return n;
@@ -95,7 +99,8 @@ class Player {
   /** Goes to the next or the last start of a round. */
   skip(way) {
     const starts = this.stops.filter((n) => this.log.events[n].type === "round-began");
-    const found = way > 0 ? starts.find((n) => n > this.log.n) : starts.findLast((n) => n < this.log.n - this.playing);
+    const found =
+      way > 0 ? starts.find((n) => n > this.log.n) : starts.findLast((n) => n < this.log.n - this.playing);
     this.seek(found ?? way * Infinity);
   }
 }

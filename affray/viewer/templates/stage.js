@@ -21,7 +21,8 @@ class Stage {
 
   now = (who) => figureOf(who, this.log.board.get(who));
   was = (who) => figureOf(who, this.log.before(who));
-  livery = (figure) => this.liveries.of(figure.fields.side)[this.palette === PALETTES.dark ? "tint" : "colour"];
+  livery = (figure) =>
+    this.liveries.of(figure.fields.side)[this.palette === PALETTES.dark ? "tint" : "colour"];
 
   /** Shows the event that the log has just folded, as finished. Returns its scene, for `wind` to animate. */
   take(event) {
@@ -64,13 +65,15 @@ class Stage {
   /** The combatant at a point of the canvas. The living come before the dead that they stand on. */
   figureAt(x, y) {
     const point = this.camera.toMap(x, y);
-    const near = (figure) => distance(point, [figure.x, figure.y - figure.lift]) < Math.max(0.5, figure.radius) * figure.scale;
+    const near = (figure) =>
+      distance(point, [figure.x, figure.y - figure.lift]) < Math.max(0.5, figure.radius) * figure.scale;
     return this.layered().findLast(near) ?? null;
   }
 
   /** Bottom first. The small lie over the large, even over a flyer, so that nobody is hidden. */
   layered() {
-    const layer = (figure) => (figure.gone === 1 ? -1 : figure.fields.inside ? 9 : Math.max(HOVER, figure.lift));
+    const layer = (figure) =>
+      figure.gone === 1 ? -1 : figure.fields.inside ? 9 : Math.max(HOVER, figure.lift);
     return [...this.figures.values()].sort((a, b) => layer(a) - layer(b) || b.span - a.span);
   }
 
@@ -80,14 +83,20 @@ class Stage {
     for (const figure of figures.values()) {
       const [host, held] = [figures.get(figure.fields.inside), figures.get(figure.fields.holds)];
       if (held && figure.fields.lifting) held.lift = HOVER;
-      if (figure.gone && this.terrain.mark(Math.floor(figure.x), Math.floor(figure.y)) === "_") figure.alpha = 0.55;
+      if (figure.gone && this.terrain.mark(Math.floor(figure.x), Math.floor(figure.y)) === "_")
+        figure.alpha = 0.55;
       if (!host) continue;
       meals.set(host, (meals.get(host) ?? 0) + 1);
-      [figure.x, figure.y] = beyond(spot(host), -TAU / 4 + 0.8 * Math.floor(meals.get(host) / 2) * (-1) ** meals.get(host), host.radius * 0.56);
+      [figure.x, figure.y] = beyond(
+        spot(host),
+        -TAU / 4 + 0.8 * Math.floor(meals.get(host) / 2) * (-1) ** meals.get(host),
+        host.radius * 0.56,
+      );
       figure.scale = Math.min(0.75, (0.3 * host.radius) / figure.radius);
     }
     // Last first: a scene that is yet to play holds its figures where the one before will leave them.
-    for (const scene of this.scenes.slice().reverse()) if (scene.t < 1 || scene.lasting) scene.pose?.(scene.t, figures);
+    for (const scene of this.scenes.slice().reverse())
+      if (scene.t < 1 || scene.lasting) scene.pose?.(scene.t, figures);
     this.figures = figures;
   }
 
@@ -96,7 +105,8 @@ class Stage {
     const { width, height, cell, bounds } = this.camera;
     const density = window.devicePixelRatio || 1;
     const [across, down] = [Math.round(width * density), Math.round(height * density)];
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    if (canvas.width !== across || canvas.height !== down)
+      Object.assign(canvas, { width: across, height: down });
     const context = canvas.getContext("2d");
     context.resetTransform();
     context.clearRect(0, 0, across, down);
@@ -110,7 +120,15 @@ class Stage {
 
   drawBackdrop() {
     const { left, top, right, bottom } = this.camera.bounds;
-    const view = [left, top, right, bottom, this.camera.cell, window.devicePixelRatio, this.palette.ink].join();
+    const view = [
+      left,
+      top,
+      right,
+      bottom,
+      this.camera.cell,
+      window.devicePixelRatio,
+      this.palette.ink,
+    ].join();
     if (view === this.view) return;
     this.view = view;
     const pen = this.penFor(this.backdrop);
@@ -122,7 +140,8 @@ class Stage {
     const size = Math.min(0.33, 10 / pen.cell);
     const every = pen.cell < 26 ? 5 : 1;
     for (let x = 0; x < this.terrain.width; x += every) pen.text(x, x + 0.5, -0.28, size, this.palette.ash);
-    for (let y = 0; y < this.terrain.height; y += every) pen.text(y, -0.12 - 0.7 * size, y + 0.5, size, this.palette.ash);
+    for (let y = 0; y < this.terrain.height; y += every)
+      pen.text(y, -0.12 - 0.7 * size, y + 0.5, size, this.palette.ash);
   }
 
   draw() {
@@ -150,7 +169,9 @@ class Stage {
     }
     for (const figure of layered) drawShadow(pen, figure, this.liveries.of(figure.fields.side));
     this.drawBrackets(pen, figures.get(this.log.clock.turn), this.palette.gold);
-    const holds = layered.map((figure) => [figure, figures.get(figure.fields.holds)]).filter(([, held]) => held);
+    const holds = layered
+      .map((figure) => [figure, figures.get(figure.fields.holds)])
+      .filter(([, held]) => held);
     for (const [holder, held] of holds) drawGrasp(pen, holder, held);
     layered.filter((figure) => figure.gone < 1).forEach(token);
     for (const [holder, held] of holds) drawChain(pen, holder, held);
@@ -167,7 +188,15 @@ class Stage {
     const half = figure.span / 2 + 0.02;
     for (let corner = 0; corner < 4; corner++) {
       pen.at(figure.x, figure.y, { turn: (TAU * corner) / 4 }, () =>
-        pen.line([[half - 0.22, half], [half, half], [half, half - 0.22]], { stroke, width: clamp(0.07, 2.5 / pen.cell, 3.5 / pen.cell) }));
+        pen.line(
+          [
+            [half - 0.22, half],
+            [half, half],
+            [half, half - 0.22],
+          ],
+          { stroke, width: clamp(0.07, 2.5 / pen.cell, 3.5 / pen.cell) },
+        ),
+      );
     }
   }
 
@@ -175,18 +204,23 @@ class Stage {
   drawCallouts(pen, scenes) {
     const latest = new Map();
     for (const scene of scenes) {
-      const t = scene.say && part(scene.t, scene.say.from, scene.say.from + Math.min(1 - scene.say.from, 200 / scene.ms));
+      const t =
+        scene.say &&
+        part(scene.t, scene.say.from, scene.say.from + Math.min(1 - scene.say.from, 200 / scene.ms));
       if (scene.clears) latest.clear();
       if (!scene.say || !t) continue;
       const earlier = latest.get(scene.say.who)?.at(-1);
-      const kept = earlier && earlier[0].tone !== "plain" && earlier[0].tone !== scene.say.tone ? [earlier] : [];
+      const kept =
+        earlier && earlier[0].tone !== "plain" && earlier[0].tone !== scene.say.tone ? [earlier] : [];
       latest.set(scene.say.who, [...kept, [scene.say, t]]);
     }
     const bounds = this.camera.bounds;
     for (const [who, said] of latest) {
       const figure = this.figures.get(who);
-      if (!figure || figure.x !== clamp(figure.x, bounds.left, bounds.right) || figure.y < bounds.top) continue;
-      const above = figure.y - figure.lift - figure.radius * figure.scale - (badgesOf(figure).length ? 14 : 9) / pen.cell;
+      if (!figure || figure.x !== clamp(figure.x, bounds.left, bounds.right) || figure.y < bounds.top)
+        continue;
+      const above =
+        figure.y - figure.lift - figure.radius * figure.scale - (badgesOf(figure).length ? 14 : 9) / pen.cell;
       let y = Math.max(above, bounds.top + (said.length * 24 - 10) / pen.cell);
       for (const [callout, t] of said) y -= drawCallout(pen, callout, figure.x, y, t, bounds);
     }

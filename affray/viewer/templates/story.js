@@ -26,8 +26,13 @@ class Story {
       if (type === "rolled") rolls.push(event);
       const aside = (text) => [{ n, style: "aside", text }];
       let rows = told.get(n) ?? [];
-      if (type === "chose" && !rows.length && (everything || event.note)) rows = aside(`${nameOf(who)} chooses ${event.action}.`);
-      if (type === "turn-began" && !rows.length && (everything || log.events[n + 1]?.note || log.events[n + 2]?.note)) {
+      if (type === "chose" && !rows.length && (everything || event.note))
+        rows = aside(`${nameOf(who)} chooses ${event.action}.`);
+      if (
+        type === "turn-began" &&
+        !rows.length &&
+        (everything || log.events[n + 1]?.note || log.events[n + 2]?.note)
+      ) {
         rows = [{ n, style: "turn", text: nameOf(who) }];
       }
       if (type === "rolled" && !rows.length && everything) {
@@ -43,15 +48,26 @@ class Story {
   element(row) {
     const { log, liveryOf } = this.context;
     const event = log.events[row.n];
-    const mark = event.type === "went-out" ? event.condition : event.type === "pushed" && throwBehind(log, event) && "thrown";
+    const mark =
+      event.type === "went-out"
+        ? event.condition
+        : event.type === "pushed" && throwBehind(log, event) && "thrown";
     const face = html(
       "button",
-      { click: () => this.open(row), "aria-expanded": ["turn", "heading"].includes(row.style) ? null : false },
+      {
+        click: () => this.open(row),
+        "aria-expanded": ["turn", "heading"].includes(row.style) ? null : false,
+      },
       row.style === "turn" && emblem(liveryOf(event.who)),
       html("span", {}, row.text),
       mark && icon(mark),
       event.type === "chose" && event.note && icon("note"),
-      row.rolls.length > 0 && html("span", { class: "pip", "aria-hidden": true }, event.type === "rolled" ? minus(event.total) : icon("die")),
+      row.rolls.length > 0 &&
+        html(
+          "span",
+          { class: "pip", "aria-hidden": true },
+          event.type === "rolled" ? minus(event.total) : icon("die"),
+        ),
     );
     const classes = [row.style, mark && "weighty", row.undone && "undone"].filter(Boolean).join(" ");
     return (row.element = html("li", { class: classes, "data-n": row.n }, face));
@@ -90,7 +106,8 @@ class Story {
     this.opened = row;
     row.element.firstChild.setAttribute("aria-expanded", true);
     row.element.append(detailOf(this.context.log.events[row.n], row.rolls, this.context));
-    const overflow = row.element.offsetTop + row.element.offsetHeight - this.list.scrollTop - this.list.clientHeight;
+    const overflow =
+      row.element.offsetTop + row.element.offsetHeight - this.list.scrollTop - this.list.clientHeight;
     if (overflow > 0) this.list.scrollTop += overflow + 8;
   }
 
@@ -106,13 +123,17 @@ class Story {
 
   /** Marks the last row at or before event `n`. */
   show(n) {
-    const place = Math.max(0, this.rows.findLastIndex((row) => row.n <= n));
+    const place = Math.max(
+      0,
+      this.rows.findLastIndex((row) => row.n <= n),
+    );
     this.current = this.rows[place];
     clearTimeout(this.widening);
     if (!this.current || this.list.hidden) return;
     if (this.clicked) return this.mark();
     this.close();
-    const covered = (reach) => Math.max(0, place - reach) >= this.from && Math.min(this.rows.length, place + reach) <= this.to;
+    const covered = (reach) =>
+      Math.max(0, place - reach) >= this.from && Math.min(this.rows.length, place + reach) <= this.to;
     const display = (reach, least) => {
       if (!covered(least)) this.render(place - reach, place + reach);
       this.mark();

@@ -2,13 +2,21 @@
 "use strict";
 
 const GROUNDS = table({ "#": "wall", _: "drop", "^": "hazard", "~": "rough ground", o: "cover" });
-const FLAME = "M0 -.5C.08 -.25 .34 -.12 .3 .16C.27 .38 .1 .45 0 .45C-.2 .45 -.33 .3 -.3 .1C-.28 -.02 -.2 -.08 -.16 -.18C-.1 -.1 -.08 -.06 -.04 -.06C0 -.2 -.06 -.34 0 -.5Z";
+const FLAME =
+  "M0 -.5C.08 -.25 .34 -.12 .3 .16C.27 .38 .1 .45 0 .45C-.2 .45 -.33 .3 -.3 .1C-.28 -.02 -.2 -.08 -.16 -.18C-.1 -.1 -.08 -.06 -.04 -.06C0 -.2 -.06 -.34 0 -.5Z";
 
 const shade = ([hue, saturation, light], by) => `hsl(${hue} ${saturation}% ${light + by}%)`;
 
 /** A square that a side is to reach or hold: a flag, with that side's shape on it. */
 function drawGoal(pen, x, y, { colour, tint, shape }) {
-  pen.box(x + 0.07, y + 0.07, 0.86, 0.86, { fill: `${tint}33`, stroke: colour, width: 0.04, dash: [0.1, 0.09] }, 0.08);
+  pen.box(
+    x + 0.07,
+    y + 0.07,
+    0.86,
+    0.86,
+    { fill: `${tint}33`, stroke: colour, width: 0.04, dash: [0.1, 0.09] },
+    0.08,
+  );
   pen.at(x, y, {}, () => {
     pen.paint({ fill: colour }, "M.32 .22H.78L.68 .38L.78 .54H.32Z");
     pen.paint({ stroke: pen.palette.ink, width: 0.04 }, "M.32 .2V.8");
@@ -61,7 +69,12 @@ class Terrain {
     pen.box(x + gap, y + gap, 1 - 2 * gap, 1 - 2 * gap, { fill }, 0.04);
     if (noise(x, y, 1) > 0.9) {
       const start = x + 0.2 + 0.5 * noise(x, y, 2);
-      const crack = [[start, y], [start + 0.08, y + 0.14], [start + 0.02, y + 0.22], [start + 0.12, y + 0.36]];
+      const crack = [
+        [start, y],
+        [start + 0.08, y + 0.14],
+        [start + 0.02, y + 0.22],
+        [start + 0.12, y + 0.36],
+      ];
       pen.line(crack, { stroke: seam, width: 0.02 });
     }
   }
@@ -78,7 +91,9 @@ class Terrain {
         pen.at(across, down, {}, () => pen.paint({ stroke: tuft, width: 0.03 }, blades));
       } else {
         const stone = { fill: pebble, stroke: `${mortar}88`, width: 0.18 };
-        pen.at(across, down, { scale: 0.03 + 0.07 * luck, turn: 9 * luck }, () => pen.paint(stone, SHAPES[4]));
+        pen.at(across, down, { scale: 0.03 + 0.07 * luck, turn: 9 * luck }, () =>
+          pen.paint(stone, SHAPES[4]),
+        );
       }
     }
   }
@@ -88,10 +103,16 @@ class Terrain {
     glow.addColorStop(0, "#d9480f");
     glow.addColorStop(1, "#4a160c");
     pen.box(x + 0.02, y + 0.02, 0.96, 0.96, { fill: glow }, 0.06);
-    for (const [across, down, size] of [[0.27, 0.6, 0.42], [0.74, 0.62, 0.38], [0.5, 0.48, 0.7]]) {
+    for (const [across, down, size] of [
+      [0.27, 0.6, 0.42],
+      [0.74, 0.62, 0.38],
+      [0.5, 0.48, 0.7],
+    ]) {
       const scale = size * (0.85 + 0.25 * noise(x, y, size));
       pen.at(x + across, y + down, { scale }, () => pen.paint({ fill: "#ff922b" }, FLAME));
-      pen.at(x + across, y + down + 0.2 * scale, { scale: scale / 2 }, () => pen.paint({ fill: "#ffe8a3" }, FLAME));
+      pen.at(x + across, y + down + 0.2 * scale, { scale: scale / 2 }, () =>
+        pen.paint({ fill: "#ffe8a3" }, FLAME),
+      );
     }
   }
 
@@ -103,7 +124,12 @@ class Terrain {
   /** The rock face under each edge of a drop, tallest at the far one. */
   cliff(pen, x, y) {
     const { cliff, abyss } = pen.palette;
-    const edges = [[0, 1, 0.5, 0.12], [-1, 0, 0.75, 0.26], [1, 0, 0.25, 0.26], [0, -1, 0, 0.72]];
+    const edges = [
+      [0, 1, 0.5, 0.12],
+      [-1, 0, 0.75, 0.26],
+      [1, 0, 0.25, 0.26],
+      [0, -1, 0, 0.72],
+    ];
     for (const [across, down, turn, depth] of edges) {
       if ((this.mark(x + across, y + down) ?? "_") === "_") continue;
       pen.at(x + 0.5, y + 0.5, { turn: TAU * turn }, () => {
@@ -115,7 +141,10 @@ class Terrain {
           face.addColorStop(1, `${abyss}00`);
           pen.box(start, -0.5, 0.25, foot + 0.5, { fill: face });
         }
-        const lip = [0, 1, 2, 3, 4].map((i) => [i / 4 - 0.5, -0.48 + (i % 4 ? 0.08 * noise(x, y + i, turn) : 0)]);
+        const lip = [0, 1, 2, 3, 4].map((i) => [
+          i / 4 - 0.5,
+          -0.48 + (i % 4 ? 0.08 * noise(x, y + i, turn) : 0),
+        ]);
         pen.line([[-0.5, -0.52], ...lip, [0.5, -0.52]], { fill: shade(pen.palette.floor, -5) });
         pen.line(lip, { stroke: pen.palette.mortar, width: 0.03 });
       });
@@ -127,7 +156,10 @@ class Terrain {
     pen.at(x + 0.5, y + 0.5, { turn: 0.3 * noise(x, y, 3) - 0.15 }, () => {
       pen.box(-0.32, -0.29, 0.72, 0.72, { fill: "#0003" }, 0.06);
       pen.box(-0.36, -0.36, 0.72, 0.72, { fill: wood, stroke: grain, width: 0.04 }, 0.04);
-      pen.paint({ stroke: grain, width: 0.025 }, "M-.26 -.26H.26V.26H-.26ZM-.26 .19L.19 -.26M-.19 .26L.26 -.19");
+      pen.paint(
+        { stroke: grain, width: 0.025 },
+        "M-.26 -.26H.26V.26H-.26ZM-.26 .19L.19 -.26M-.19 .26L.26 -.19",
+      );
     });
   }
 
@@ -139,7 +171,12 @@ class Terrain {
   wall(pen, x, y) {
     const { wall, mortar } = pen.palette;
     pen.box(x, y, 1, 1, { fill: shade(wall, -10), stroke: shade(wall, -10), width: 0.02 });
-    for (const [across, down, width] of [[0, 0, 0.6], [0.6, 0, 0.4], [0, 0.5, 0.35], [0.35, 0.5, 0.65]]) {
+    for (const [across, down, width] of [
+      [0, 0, 0.6],
+      [0.6, 0, 0.4],
+      [0, 0.5, 0.35],
+      [0.35, 0.5, 0.65],
+    ]) {
       const fill = shade(wall, 7 * noise(x + across, y + down) - 3);
       pen.box(x + across + 0.025, y + down + 0.025, width - 0.05, 0.45, { fill }, 0.06);
     }
@@ -149,8 +186,22 @@ class Terrain {
   coping(pen, x, y) {
     const style = { stroke: pen.palette.mortar, width: 0.06 };
     for (const far of [0, 1]) {
-      if (this.mark(x, y + 2 * far - 1) !== "#") pen.line([[x, y + far], [x + 1, y + far]], style);
-      if (this.mark(x + 2 * far - 1, y) !== "#") pen.line([[x + far, y], [x + far, y + 1]], style);
+      if (this.mark(x, y + 2 * far - 1) !== "#")
+        pen.line(
+          [
+            [x, y + far],
+            [x + 1, y + far],
+          ],
+          style,
+        );
+      if (this.mark(x + 2 * far - 1, y) !== "#")
+        pen.line(
+          [
+            [x + far, y],
+            [x + far, y + 1],
+          ],
+          style,
+        );
     }
   }
 }

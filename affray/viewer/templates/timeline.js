@@ -13,13 +13,26 @@ class Timeline {
     rounds.forEach(({ n, round }, place) => {
       const [left, right] = [this.share(n), this.share(rounds[place + 1]?.n ?? Infinity)];
       const style = `left: ${100 * left}%; width: ${100 * (right - left)}%`;
-      byId("rounds").append(html("span", { style }, round % every === 0 && html("b", {}, rounds.length < 9 && html("i", {}, "Round "), round)));
+      byId("rounds").append(
+        html(
+          "span",
+          { style },
+          round % every === 0 && html("b", {}, rounds.length < 9 && html("i", {}, "Round "), round),
+        ),
+      );
     });
     const sides = [...liveries.sides.values()];
     const mark = (kind, { n, who }, what, picture) => {
       const [title, livery] = [`${nameOf(who)}: ${spaced(what)}`, liveryOf(who)];
       const style = `left: ${100 * this.share(n)}%; --row: ${sides.indexOf(livery) % 2}`;
-      const attributes = { class: kind, title, "aria-label": title, tabindex: -1, style, click: () => jump(stops[this.place(n)]) };
+      const attributes = {
+        class: kind,
+        title,
+        "aria-label": title,
+        tabindex: -1,
+        style,
+        click: () => jump(stops[this.place(n)]),
+      };
       byId("marks").append(html("button", attributes, kind === "kill" && emblem(livery), icon(picture)));
     };
     for (const event of log.events) {
@@ -58,32 +71,53 @@ class Timeline {
         return `${place ? 100 * this.shareBefore(n) : 0},${(100 * above) / rollouts}`;
       });
     const bands = sides.map((side, place) => [
-      svg("polygon", { points: [...edge(place), ...edge(place + 1).reverse()].join(" "), fill: liveries.of(side).colour }),
+      svg("polygon", {
+        points: [...edge(place), ...edge(place + 1).reverse()].join(" "),
+        fill: liveries.of(side).colour,
+      }),
       svg("polyline", { points: edge(place + 1).join(" ") }),
     ]);
     // Each band is named where it is widest.
     const label = (side, place) => {
-      const { n, wins } = points.reduce((best, point) => (point.wins[place] > best.wins[place] ? point : best));
-      const middle = (wins.slice(0, place).reduce((total, each) => total + each, 0) + wins[place] / 2) / rollouts;
+      const { n, wins } = points.reduce((best, point) =>
+        point.wins[place] > best.wins[place] ? point : best,
+      );
+      const middle =
+        (wins.slice(0, place).reduce((total, each) => total + each, 0) + wins[place] / 2) / rollouts;
       const left = percent(this.shareBefore(n));
       const style = `left: ${left}; top: ${percent(middle)}; translate: -${left} -50%`;
       return wins[place] > rollouts / 4 ? html("span", { style }, side) : "";
     };
-    const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "Chances to win" };
+    const picture = {
+      viewBox: "0 0 100 100",
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": "Chances to win",
+    };
     byId("graph").hidden = byId("chances").hidden = false;
     byId("graph").append(
-      svg("svg", picture, bands.map(([band]) => band), bands.slice(0, -1).map(([, line]) => line), svg("path", { d: "M0 50H100" })),
+      svg(
+        "svg",
+        picture,
+        bands.map(([band]) => band),
+        bands.slice(0, -1).map(([, line]) => line),
+        svg("path", { d: "M0 50H100" }),
+      ),
       ...sides.map(label),
     );
     this.readings = sides.map(() => html("b", {}));
     byId("chances").title = `From ${rollouts} rollouts at each of ${points.length} moments`;
     byId("chances").append(
       html("span", {}, "Chance to win"),
-      ...sides.map((side, place) => html("span", {}, emblem(liveries.of(side)), `${side} `, this.readings[place])),
+      ...sides.map((side, place) =>
+        html("span", {}, emblem(liveries.of(side)), `${side} `, this.readings[place]),
+      ),
     );
     if (!turning) return;
     const [left, right] = [this.shareBefore(turning.start), this.shareBefore(turning.end)];
-    byId("graph").append(html("div", { class: "swing", style: `left: ${100 * left}%; width: ${100 * (right - left)}%` }));
+    byId("graph").append(
+      html("div", { class: "swing", style: `left: ${100 * left}%; width: ${100 * (right - left)}%` }),
+    );
     const words = `Turning point: ${turning.side} ${percent(turning.before / rollouts)} → ${percent(turning.after / rollouts)}`;
     byId("chances").append(html("button", { id: "turning", click: () => jump(turning.start) }, `◆ ${words}`));
   }

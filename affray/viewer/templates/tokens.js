@@ -22,7 +22,10 @@ function figureOf(id, fields) {
   const [x, y] = fields.at ?? [0, 0];
   const conditions = fields.conditions ?? [];
   return {
-    id, fields, span, conditions,
+    id,
+    fields,
+    span,
+    conditions,
     x: x + span / 2,
     y: y + span / 2,
     radius: (span / 2 - 0.07) * (BULK[fields.size] ?? 1),
@@ -30,7 +33,10 @@ function figureOf(id, fields) {
     lying: conditions.includes("prone") ? 1 : 0,
     gone: fields.out ? 1 : 0,
     hp: fields.hp ?? 0,
-    scale: 1, turn: 0, alpha: 1, flash: 0,
+    scale: 1,
+    turn: 0,
+    alpha: 1,
+    flash: 0,
   };
 }
 
@@ -44,7 +50,12 @@ function drawShadow(pen, { x, y, radius, lift, lying, scale, gone, alpha }, { sh
 function sheen(pen) {
   if (!pen.sheen) {
     pen.sheen = pen.c.createLinearGradient(-0.3, -1, 0.3, 1);
-    for (const [stop, colour] of [[0, "#fff3"], [0.45, "#fff0"], [0.55, "#0000"], [1, "#0005"]]) {
+    for (const [stop, colour] of [
+      [0, "#fff3"],
+      [0.45, "#fff0"],
+      [0.55, "#0000"],
+      [1, "#0005"],
+    ]) {
       pen.sheen.addColorStop(stop, colour);
     }
   }
@@ -57,10 +68,17 @@ const ROSETTE = `M${Array.from({ length: 32 }, (_, i) => beyond([0, 0], (TAU * i
 function drawName(pen, name, pixels) {
   const words = name.trim().split(/\s+/);
   const half = Math.ceil(words.length / 2);
-  const lines = (name.length > 8 ? [words.slice(0, half), words.slice(half)] : [words]).map((line) => line.join(" ")).filter(Boolean);
-  const size = pixels > 24 ? Math.min(pixels > 45 ? 0.44 : 0.7, ...lines.map((line) => 1.42 / pen.measure(line, 1, SERIF))) : 0;
+  const lines = (name.length > 8 ? [words.slice(0, half), words.slice(half)] : [words])
+    .map((line) => line.join(" "))
+    .filter(Boolean);
+  const size =
+    pixels > 24
+      ? Math.min(pixels > 45 ? 0.44 : 0.7, ...lines.map((line) => 1.42 / pen.measure(line, 1, SERIF)))
+      : 0;
   if (size * pixels >= 9.5) {
-    lines.forEach((line, row) => pen.text(line, 0, 1.15 * size * (row - (lines.length - 1) / 2), size, BONE, SERIF));
+    lines.forEach((line, row) =>
+      pen.text(line, 0, 1.15 * size * (row - (lines.length - 1) / 2), size, BONE, SERIF),
+    );
     return;
   }
   const letters = monogram(name);
@@ -69,9 +87,12 @@ function drawName(pen, name, pixels) {
 
 function drawToken(pen, figure, livery) {
   const { fields, lift, lying, gone, radius } = figure;
-  if (lift || lying % 1 || gone % 1 || figure.turn || figure.flash || figure.scale !== 1) return paintToken(pen, figure, livery);
+  if (lift || lying % 1 || gone % 1 || figure.turn || figure.flash || figure.scale !== 1)
+    return paintToken(pen, figure, livery);
   const look = [figure.id, fields.name, radius, lying, gone && figure.conditions, figure.alpha].join("\n");
-  pen.stamp(look, figure.x, figure.y, radius * 1.3, (own) => paintToken(own, { ...figure, x: 0, y: 0 }, livery));
+  pen.stamp(look, figure.x, figure.y, radius * 1.3, (own) =>
+    paintToken(own, { ...figure, x: 0, y: 0 }, livery),
+  );
 }
 
 function paintToken(pen, figure, livery) {
@@ -85,7 +106,8 @@ function paintToken(pen, figure, livery) {
     pen.c.scale(1, 1 - 0.25 * lying);
     pen.c.rotate(figure.turn - 0.45 * lying);
     pen.paint({ fill: livery.colour }, livery.shape);
-    if (figure.span > 1) pen.paint({ fill: "#0000002b", stroke: `${livery.tint}55`, width: edge / 3 }, ROSETTE);
+    if (figure.span > 1)
+      pen.paint({ fill: "#0000002b", stroke: `${livery.tint}55`, width: edge / 3 }, ROSETTE);
     pen.paint({ fill: sheen(pen), stroke: NIGHT, width: edge }, livery.shape);
     const inner = { stroke: livery.tint, width: edge * 0.7 };
     pen.at(0, 0, { scale: 1 - 1.3 * edge }, () => pen.paint(inner, livery.shape));
@@ -97,7 +119,12 @@ function paintToken(pen, figure, livery) {
 function drawRemains(pen, { x, y, radius, gone, conditions, alpha }, livery) {
   const fate = FATES.find((name) => conditions.includes(name)) ?? "down";
   pen.at(x, y, { scale: radius * 0.8, alpha: gone * alpha * 0.8 }, () => {
-    const outline = { fill: `${pen.palette.glow}99`, stroke: livery.colour, width: 0.04 / radius, dash: [0.2, 0.22] };
+    const outline = {
+      fill: `${pen.palette.glow}99`,
+      stroke: livery.colour,
+      width: 0.04 / radius,
+      dash: [0.2, 0.22],
+    };
     pen.paint(outline, livery.shape);
     pen.icon(fate, 0, 0, Math.min(1.2, 1 / radius), pen.palette.ash);
   });
@@ -128,7 +155,9 @@ function paintGauges(pen, figure) {
   for (let i = 0; i < Math.min(fields.injuries ?? 0, 6); i++) {
     const across = 0.19 * (i - (Math.min(fields.injuries, 6) - 1) / 2);
     const drop = "M0 -1.3C.5 -.5 .9 -.1 .9 .35A.9 .9 0 0 1 -.9 .35C-.9 -.1 -.5 -.5 0 -1.3Z";
-    pen.at(across, foot + 0.02, { scale: 0.1 }, () => pen.paint({ fill: BLOOD, stroke: BONE, width: 0.3 }, drop));
+    pen.at(across, foot + 0.02, { scale: 0.1 }, () =>
+      pen.paint({ fill: BLOOD, stroke: BONE, width: 0.3 }, drop),
+    );
   }
   const size = Math.min(span > 1 ? 0.22 : 0.16, 11 / pen.cell);
   const orbit = Math.max(radius * 0.95, 0.4);
@@ -136,7 +165,11 @@ function paintGauges(pen, figure) {
     const angle = -0.95 - (place * 1.9 * size) / orbit;
     const [x, y] = [orbit * Math.cos(angle), orbit * Math.sin(angle)];
     const quiet = ROUTINE.includes(name);
-    pen.arc(x, y, size * (quiet ? 0.85 : 1), { fill: quiet ? "#4b4740" : BONE, stroke: NIGHT, width: size / 7 });
+    pen.arc(x, y, size * (quiet ? 0.85 : 1), {
+      fill: quiet ? "#4b4740" : BONE,
+      stroke: NIGHT,
+      width: size / 7,
+    });
     pen.icon(name, x, y, size * (quiet ? 1.2 : 1.45), quiet ? BONE : NIGHT);
   });
 }
@@ -145,16 +178,25 @@ function badgesOf({ fields, conditions, gone }) {
   if (gone) return [];
   const shield = fields.shield && !conditions.some((name) => name.startsWith("shield"));
   // The chain says that it is held.
-  return [...conditions.filter((name) => name !== "grappled"), shield && "shield", fields.mounted && "mounted"].filter(Boolean);
+  return [
+    ...conditions.filter((name) => name !== "grappled"),
+    shield && "shield",
+    fields.mounted && "mounted",
+  ].filter(Boolean);
 }
 
-const breathPip = (full) => ({ fill: full ? BREATH : NIGHT, stroke: full ? NIGHT : `${BREATH}88`, width: 0.02 });
+const breathPip = (full) => ({
+  fill: full ? BREATH : NIGHT,
+  stroke: full ? NIGHT : `${BREATH}88`,
+  width: 0.02,
+});
 
 /** A large token has room for its pips in a row. Past twenty, each stands for a share. */
 function drawBreathRow(pen, { cb, max_cb: most }, y, width) {
   const pips = Math.min(most, 20);
   const step = Math.min(0.16, width / pips);
-  for (let i = 0; i < pips; i++) pen.arc(step * (i - (pips - 1) / 2), y, step * 0.4, breathPip(i / pips < cb / most));
+  for (let i = 0; i < pips; i++)
+    pen.arc(step * (i - (pips - 1) / 2), y, step * 0.4, breathPip(i / pips < cb / most));
 }
 
 /** Pips up the left edge, hollow once spent. Too many for pips become one arc. */
@@ -174,7 +216,10 @@ const aloft = (figure) => [figure.x, figure.y - figure.lift];
 /** Beneath the tokens: a band from the holder, which widens into a ring round the held. */
 function drawGrasp(pen, holder, held) {
   const band = Math.min(holder.radius, held.radius) * 1.1;
-  for (const [colour, rim] of [[NIGHT, 0.035], [BRASS, 0]]) {
+  for (const [colour, rim] of [
+    [NIGHT, 0.035],
+    [BRASS, 0],
+  ]) {
     pen.line([aloft(holder), aloft(held)], { stroke: colour, width: band + 2 * rim });
     pen.arc(...aloft(held), held.radius + 0.11 + rim, { fill: colour });
   }
@@ -184,9 +229,16 @@ function drawGrasp(pen, holder, held) {
 function drawChain(pen, holder, held) {
   const [from, to] = [aloft(holder), aloft(held)];
   const middle = (holder.radius + distance(from, to) - held.radius) / 2;
-  pen.at(...beyond(from, bearing(from, to), middle), { turn: bearing(from, to), scale: Math.min(1, 60 / pen.cell) }, () => {
-    for (const style of [{ stroke: NIGHT, width: 0.1 }, { stroke: BONE, width: 0.045 }]) {
-      for (const start of [-0.22, -0.04]) pen.box(start, -0.08, 0.26, 0.16, style, 0.08);
-    }
-  });
+  pen.at(
+    ...beyond(from, bearing(from, to), middle),
+    { turn: bearing(from, to), scale: Math.min(1, 60 / pen.cell) },
+    () => {
+      for (const style of [
+        { stroke: NIGHT, width: 0.1 },
+        { stroke: BONE, width: 0.045 },
+      ]) {
+        for (const start of [-0.22, -0.04]) pen.box(start, -0.08, 0.26, 0.16, style, 0.08);
+      }
+    },
+  );
 }
