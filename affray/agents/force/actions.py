@@ -87,7 +87,16 @@ def _maneuvers(s: Stakes, unit: Fighter, foe: Fighter, top: int) -> Scored:
     if steps := shoves.longest_push(t, unit, foe):
         ledges = perils(t.grid, foe.square, foe.body.span, unit.body.span)
         ledge = any(each.steps <= steps and each.anchors >> unit.square & 1 for each in ledges)
-        if ledge or urgent or not top or prone(foe) or hooks.SHOVED in unit.hooks or steps * turn > 4 * top:
+        slams = steps * FEET_PER_SQUARE >= t.rules.shove.quadruple.feet
+        if (
+            ledge
+            or slams
+            or urgent
+            or not top
+            or prone(foe)
+            or hooks.SHOVED in unit.hooks
+            or steps * turn > 4 * top
+        ):
             scored += _shoves(s, unit, foe, chance * max(0, hold) // SURE, ledge)
     return scored
 

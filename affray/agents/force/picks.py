@@ -94,7 +94,7 @@ def _chain(s: Stakes, unit: Fighter, decision: Decision) -> Scored:
     """It saves its last breath unless the fight is nearly over, since Winded spoils every later blow."""
     t, price = s.t, 0
     if chain.price(t, unit) >= unit.breath.cb:
-        price = s.turn(unit) * s.rounds_left() * -t.rules.conditions.winded * PER_POINT // (150 * SURE)
+        price = s.turn(unit) * s.rounds_left() * -t.rules.conditions.winded * PER_POINT // (100 * SURE)
     return _targets(s, decision, lambda _, foe: 1 + s.blow(unit, foe, first_arm(unit)) - price)
 
 

@@ -46,6 +46,10 @@ def attack(s: Stakes, unit: Fighter, foe: Fighter, defenders: list[Fighter]) -> 
     if defenders and not allies:
         return -s.exchange([foe, *defenders], unit)
     worth = s.exchange([unit, *allies], foe)
+    ours, theirs = s.mights[unit.index], s.mights[foe.index]
+    if ours > theirs:
+        # Outnumbered, it risks more than it gains in any one exchange, but waiting would not mend that.
+        worth = max(worth, s.life(foe) * (ours - theirs) // (8 * ours))
     # The exchange uses up the action of a foe who would otherwise have picked its own fight.
     return worth + s.life(unit) // 16 if foe.turn.acted_in != t.clock.round else worth
 

@@ -1,0 +1,112 @@
+"""The agents on the bundled scenarios, on random ones, and in the manual."""
+
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.agents import bundled
+from affray.agents.mcts import Mcts
+from affray.mirror import mirror
+from tests.armies import random_scenario
+
+ROOT = Path(__file__).parents[2]
+RULESETS = ["force", "violence"]
+
+MANEUVERS = {
+    "force": """shoot cast shove takedown defensive-shove push-out trip wrestle grind escape release
+        single-leg bear-hug double-leg hip-throw reversal feint stance catch-breath warding-wield brace
+        steel-wall interpose vault slip withdraw take-off grip swallow cut-free stomp tail-sweep
+        snatch launch""",
+    "violence": """shoot reload injure grapple shove go-to-ground slam pommel throw joint-lock break pin
+        choke stand pick-up""",
+}
+
+
+def bundled_scenarios(ruleset):
+    scenarios = [affray.load(path.stem) for path in sorted((ROOT / "scenarios/bundled").glob("*.toml"))]
+    return [each for each in scenarios if each.ruleset == ruleset]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_across_the_bundled_scenarios_it_uses_every_maneuver_and_seldom_runs_out_of_time(ruleset):
+    scenarios, unused, endings = bundled_scenarios(ruleset), set(MANEUVERS[ruleset].split()), Counter()
+    # It goes on only as long as it must, so that a rare maneuver may become rarer.
+    for seed in range(300):
+        for scenario in scenarios:
+            battle = affray.Battle(scenario, seed)
+            endings[battle.run("tactician").ending] += 1
+            unused -= {event.action.split()[0] for event in battle.events if event.type == "chose"}
+        if not unused and endings.total() >= 100:
+            break
+    assert not unused
+    assert endings["timeout"] < 0.02 * endings.total()
+
+
+class Checked:
+    """The tactician, with a check that all that it would offer to a search is legal."""
+
+    def choose(self, view, decision, rng):
+        tactician = bundled("tactician", view.ruleset)
+        for score, action in tactician.weigh(view._table, decision, affray.Rng("wide"), widely=True):
+            assert type(score) is int
+            assert decision.refusal(action) is None
+        return tactician.choose(view, decision, rng)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_on_random_scenarios_it_beats_chance_and_never_goes_wrong(ruleset):
+    won = Counter()
+    for seed in range(30):
+        scenario = random_scenario(ruleset, random.Random(seed))
+        for side in scenario.sides[:2]:
+            winner = (
+                affray.Battle(scenario, seed)
+                .run(dict.fromkeys(scenario.sides, "random") | {side: Checked})
+                .winner
+            )
+            won[winner and winner == side] += 1
+    assert won[True] > 1.5 * won[False]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_mcts_plays_a_random_scenario_to_its_end(ruleset):
+    scenario = random_scenario(ruleset, random.Random(1))
+    assert affray.Battle(scenario, 1).run({"red0": Mcts(16)}).rounds
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_it_keeps_nothing_between_decisions_so_a_resumed_battle_goes_on_alike(ruleset, tmp_path):
+    for scenario in bundled_scenarios(ruleset)[:4]:
+        battle = affray.Battle(scenario, 2)
+        outcome = battle.run("tactician")
+        battle.save(tmp_path / "replay.jsonl")
+        choices = [event.n for event in battle.events if event.type == "chose"]
+        resumed = affray.Battle.resume(tmp_path / "replay.jsonl", at=choices[len(choices) // 2])
+        assert (resumed.run("tactician"), resumed.state()) == (outcome, battle.state())
+
+
+def test_it_beats_the_brawler_with_the_same_army():
+    scenario = mirror(affray.load("ogre-bridge"), "heroes")
+    agents = [
+        dict(zip(scenario.sides, pair, strict=True))
+        for pair in [("tactician", "brawler"), ("brawler", "tactician")]
+    ]
+    winners = Counter(
+        each.get(affray.Battle(scenario, seed).run(each).winner) for seed in range(25) for each in agents
+    )
+    assert winners["tactician"] > 1.5 * winners["brawler"]
+
+
+def test_the_examples_of_the_manual_run(capsys):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/agents.md").read_text("utf-8"), re.DOTALL)
+    names = {}
+    for example in examples:
+        exec(example, names)
+    notes = [event.note for event in names["battle"].events if event.type == "chose" and event.note]
+    assert notes
+    assert all(note.endswith("HP left") for note in notes)
+    assert capsys.readouterr().out.strip() in names["battle"].scenario.sides
