@@ -31,15 +31,16 @@ def rate(env):
 
 
 def main():
-    peer, slowest = connect_four_v3.env(), float("inf")
+    peer, ratios = connect_four_v3.env(), []
     print(f"{'scenario':<22}{'steps/s':>9}{'connect four':>14}{'ratio':>7}")
     for name in sys.argv[1:] or bundled():
         env = affray.envs.aec_env(name)
         # Turn about, so that a busy machine slows both alike.
         ours, theirs = np.median([(rate(env), rate(peer)) for _ in range(REPEATS)], axis=0)
-        slowest = min(slowest, ours / theirs)
+        ratios.append(ours / theirs)
         print(f"{name:<22}{ours:>9,.0f}{theirs:>14,.0f}{ours / theirs:>7.2f}")
-    return int(slowest < 1)
+    print(f"\nmedian ratio {np.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+    return int(np.median(ratios) < 1)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,23 @@
 """A fixed number for every action, and the mask of those that a decision offers."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..engine.decisions import Decision
+from ..engine.components import Unit
+from ..engine.decisions import Decision, Menu
 from ..engine.errors import AffrayError, IllegalAction
 from ..engine.geometry import DIRECTIONS
 from ..engine.runner import AnyTable
 from ..scenarios.scenario import Scenario
 from ..scenarios.tactics import vocabulary
-from ..systems.common.verbs import Going
 from .bits import Array, plane
 from .limits import Limits
 
 SPARE = 16
 """Numbers for the options of traits that are newer than this version of the spaces."""
 
+_GOING = ("move", "withdraw")
 _COMPASS = {name: number for number, name in enumerate(DIRECTIONS)}
 
 
@@ -47,7 +47,7 @@ class Numbering:
 
     def __init__(self, scenario: Scenario, side: str, limits: Limits, blocks: dict[str, range]) -> None:
         setup, words = scenario._setup, vocabulary(scenario.ruleset)
-        self.blocks, self.limits, self.grid = blocks, limits, setup.grid
+        self.blocks, self.limits, self.size = blocks, limits, blocks["spare"].stop
         rows = {setup.entrants[index].id: row for row, index in enumerate(lineup(scenario, side))}
         # By what an option starts with: its first number, and what the rest adds. None is for squares.
         self._heads: dict[str, tuple[int, dict[str, int] | None]] = {
@@ -88,54 +88,50 @@ class Offer:
     spelling them out."""
 
     def __init__(self, numbering: Numbering, t: AnyTable, decision: Decision) -> None:
-        self._numbering, self._chooser = numbering, decision.chooser
-        self._moves: dict[str, int] = {}
+        self._numbering, self._chooser = numbering, decision.unit.id
+        self._mask = bytearray(numbering.size)
         self._listed: dict[int, str] = {}
-        spare = iter(numbering.blocks["spare"])
-        for option in self._list(t, decision):
+        menu, spare = decision.menu, numbering.size - SPARE
+        moving = decision.prompt.kind == "move" and not isinstance(menu, tuple)
+        for option in self._mark_moves(t, decision.unit, menu) if moving else decision.options:
             number = numbering.number(option)
-            if number is None and (number := next(spare, None)) is None:
-                raise AffrayError(
-                    f"{option!r} has no number in these spaces, and the {SPARE} spare are taken"
-                )
+            if number is None:
+                number, spare = spare, spare + 1
+                if spare > numbering.size:
+                    raise AffrayError(f"{option!r} has no number in these spaces, and no spare one is left")
             self._listed[number] = option
+            self._mask[number] = 1
 
-    def _list(self, t: AnyTable, decision: Decision) -> Sequence[str]:
-        menu, unit = decision.menu, decision.unit
-        if isinstance(menu, tuple) or decision.kind != "move":
-            return decision.options
-        found = []
+    def _mark_moves(self, t: AnyTable, unit: Unit, menu: Any) -> list[str]:
+        """Returns the other options."""
+        numbering = self._numbering
+        others: list[str] = []
         for word, verb in menu.verbs.items():
             if verb.barred(t, unit) is not None:
                 continue
-            if word in ("move", "withdraw") and isinstance(verb, Going):
-                self._moves[word] = verb.reach(t, unit).ends
+            if word in _GOING:
+                ones = plane(t.grid, verb.reach(t, unit).ends, numbering.limits.width)
+                start = numbering.blocks[word].start
+                self._mask[start : start + len(ones)] = ones
             else:
-                legal = (each for each in verb.arguments(t, unit) if verb.refusal(t, unit, each) is None)
-                found += [f"{word} {each}" if each else word for each in legal]
-        return [*found, menu.last]
+                others += Menu([verb]).options(t, unit)[:-1]
+        others.append(menu.last)
+        return others
 
     def mask(self) -> Array:
-        blocks, limits, grid = self._numbering.blocks, self._numbering.limits, self._numbering.grid
-        mask = bytearray(blocks["spare"].stop)
-        for word, ends in self._moves.items():
-            ones, start = plane(grid, ends, limits.width), blocks[word].start
-            mask[start : start + len(ones)] = ones
-        for number in self._listed:
-            mask[number] = 1
-        return np.frombuffer(mask, np.int8)
+        return np.frombuffer(self._mask[:], np.int8)
 
     def text(self, number: int) -> str:
         if number in self._listed:
             return self._listed[number]
-        blocks, limits, grid = self._numbering.blocks, self._numbering.limits, self._numbering.grid
-        for word, ends in self._moves.items():
-            y, x = divmod(number - blocks[word].start, limits.width)
-            if grid.contains((x, y)) and ends >> grid.square((x, y)) & 1:
-                return f"{word} {x},{y}"
-        raise IllegalAction(
-            f"{self._chooser} cannot take action {number}: its place in the action mask is not 1"
-        )
+        numbering = self._numbering
+        if not (0 <= number < numbering.size and self._mask[number]):
+            raise IllegalAction(
+                f"{self._chooser} cannot take action {number}: the action mask has no 1 there"
+            )
+        word = "move" if number in numbering.blocks["move"] else "withdraw"
+        y, x = divmod(number - numbering.blocks[word].start, numbering.limits.width)
+        return f"{word} {x},{y}"
 
     def options(self) -> dict[int, str]:
         found: Any = np.flatnonzero(self.mask()).tolist()

@@ -49,7 +49,7 @@ class Observer:
                     rows[start + column] = bounded(value)
             for name in unit.status.conditions:
                 if name in layout._conditions:
-                    rows[start + layout._conditions[name]] = 1
+                    rows[start + layout._conditions[name]] = 1.0
             if layout._marks:
                 self._read_marks(unit)
             self._read_body(unit)
@@ -61,7 +61,7 @@ class Observer:
         rows[end - len(layout._unmarked) : end] = layout._unmarked
         for mark in unit.marks.marks:
             if mark.name in layout._marks:
-                rows[start + layout._marks[mark.name]] = 1
+                rows[start + layout._marks[mark.name]] = 1.0
 
     def _read_body(self, unit: Any) -> None:
         (x, y), span, width = unit.body.at, unit.body.span * unit.body.solid, self._layout.limits.width
@@ -80,13 +80,13 @@ class Observer:
         if clock.order is self._order and len(waiting) <= len(before):
             before, waiting = before[: len(before) - len(waiting)], ()
         for who in before:
-            rows[starts[who] + yet] = 0
+            rows[starts[who] + yet] = 0.0
         for who in waiting:
-            rows[starts[who] + yet] = 1
+            rows[starts[who] + yet] = 1.0
         if self._turn:
-            rows[starts[self._turn] + has] = 0
+            rows[starts[self._turn] + has] = 0.0
         if clock.turn:
-            rows[starts[clock.turn] + has] = 1
+            rows[starts[clock.turn] + has] = 1.0
         self._turn, self._order = clock.turn, clock.order
 
     def _catch_up(self) -> None:
@@ -133,15 +133,15 @@ class Observer:
         found[outlook.allies] = outlook.ones
         for other, start in outlook.planes:
             for cell in cells[other]:
-                found[start + cell] = 1
+                found[start + cell] = 1.0
         for cell in cells[who]:
-            found[layout._plane["me"] + cell] = 1
+            found[layout._plane["me"] + cell] = 1.0
         for foe in t.foes_beside(unit):
-            found[starts[foe.id] + column["adjacent"]] = 1
+            found[starts[foe.id] + column["adjacent"]] = 1.0
         if unit.grapple.holds or unit.grapple.held_by:
             for other in filter(None, (unit.grapple.holds, *unit.grapple.held_by)):
-                found[starts[other] + column["partner"]] = 1
-        found[layout._asked["round"]] = min(1, t.clock.round / t.setup.max_rounds)
+                found[starts[other] + column["partner"]] = 1.0
+        found[layout._asked["round"]] = t.clock.round / t.setup.max_rounds
         if t.setup.objectives:
             self._progress(found, unit.side)
         if decision is not None:
@@ -167,15 +167,15 @@ class Observer:
     def _ask(self, found: "array[float]", outlook: Outlook, unit: Any, decision: Decision) -> None:
         layout, column, prompt, starts = self._layout, self._column, decision.prompt, outlook.starts
         found[layout._asked["own decision"]] = decision.unit is unit
-        found[layout._kinds[prompt.kind]] = 1
+        found[layout._kinds[prompt.kind]] = 1.0
         if prompt.topic in layout._topics:
-            found[layout._topics[prompt.topic]] = 1
-        found[starts[decision.unit.id] + column["chooser"]] = 1
+            found[layout._topics[prompt.topic]] = 1.0
+        found[starts[decision.unit.id] + column["chooser"]] = 1.0
         if prompt.secret:
             side = unit.side
             for event in self.runner.tail():
                 if event.audience == side and type(event) is Chose and event.action != "fight":
                     what = "declared stance" if event.action == "stance" else "declared spell"
-                    found[starts[event.who] + column[what]] = 1
+                    found[starts[event.who] + column[what]] = 1.0
         elif prompt.kind in ("reaction", "pick") and (other := other_party(self.table, decision)):
-            found[starts[other.id] + column["subject"]] = 1
+            found[starts[other.id] + column["subject"]] = 1.0
