@@ -1,55 +1,33 @@
-"""The move of a turn: whom to go for, from which square, and when to keep away."""
+"""The move of a turn: whom to go for, and from which square."""
 
 from ...engine.decisions import PASS, Decision
 from ...engine.dice import dice
-from ...engine.geometry import FEET_PER_SQUARE
-from ...engine.grid import COVER
-from ...engine.paths import Reach, free_anchors
+from ...engine.paths import free_anchors
 from ...engine.streams import Rng
 from ...systems.force import marks
 from ...systems.force.arms import first_arm, missile_arm
 from ...systems.force.components import Fighter
-from ...systems.force.movement import MOVE, Withdraw
+from ...systems.force.movement import MOVE
 from ...systems.force.posture import STANCE, able, airborne, in_hold, too_high
 from .. import goals
 from ..ground import (
     Peril,
     crowding,
     enemy_squares,
-    farthest,
     footing,
-    menaced,
     perils,
     prefer,
     ring,
-    toward,
-    vantage,
     walk,
 )
-from ..simple import beside, first_open
+from ..simple import first_open
 from ..weigher import Scored
-from . import actions, grips, shoves
+from . import actions, grips, shoves, spacing
 from .shoves import PER_POINT
 from .stakes import Stakes
 
-_WITHDRAW = Withdraw()
-_PATIENCE = 2
-"""The rounds for which it will wait for the enemy to come within its charge."""
-
 Plan = tuple[int, int, Fighter]
 """The worth of going for a foe, and the anchors from which to."""
-
-
-def danger(s: Stakes, unit: Fighter) -> int:
-    """The anchors that an enemy could charge in one move."""
-    by_speed: dict[int, int] = {}
-    for foe in s.t.foes(unit):
-        speed = 0 if in_hold(foe) or not able(foe) else MOVE.feet(s.t, foe) // FEET_PER_SQUARE
-        by_speed[speed] = by_speed.get(speed, 0) | s.t.grid.footprint(foe.square, foe.body.span)
-    zone = 0
-    for speed, squares in by_speed.items():
-        zone |= menaced(s.t, unit, squares, speed)
-    return zone
 
 
 def _ledges(s: Stakes, unit: Fighter, foe: Fighter, squares: int) -> list[Peril]:
@@ -144,68 +122,6 @@ def _engaged(s: Stakes, unit: Fighter, foes: list[Fighter], allowed: int, rng: R
     return _chosen(s, unit, plans, rng, widely) if plans else [(0, PASS)]
 
 
-def _shooting(s: Stakes, unit: Fighter, ends: int, most: int, rng: Rng) -> int:
-    """A square to shoot from: out of anyone's charge if it can be, and otherwise as far off as it can be."""
-    t, grid, span = s.t, s.t.grid, unit.body.span
-    cool, clear, _ = footing(grid, span)
-    ends &= ~beside(t, unit, enemy_squares(t, unit)) & cool
-    safe = ends & ~danger(s, unit)
-    cover = grid.within(grid.masks[COVER], span)
-    bands = [band for band in (safe & cover, safe & clear, safe) if band]
-    foes = t.foes(unit)
-    return vantage(t, unit, bands, foes, most, rng) or vantage(
-        t, unit, [prefer(band, clear) for band in farthest(t, unit, ends & ~safe)], foes, most, rng
-    )
-
-
-def _keeping_off(s: Stakes, unit: Fighter, ends: int) -> int:
-    """Out of the enemy's charge, or if there is no such place, among its friends."""
-    t, span = s.t, unit.body.span
-    cool, clear, _ = footing(t.grid, span)
-    ends = prefer(ends, cool, clear)
-    friends = beside(t, unit, t.ranks[unit.side] ^ t.grid.footprint(unit.square, span))
-    return prefer(ends & ~danger(s, unit), 1 << unit.square) or farthest(t, unit, prefer(ends, friends))[0]
-
-
-def _advance(s: Stakes, unit: Fighter, reach: Reach, ends: int, eager: bool = False) -> int:
-    """Toward the enemy, but short of its charge: whoever steps into that is struck first."""
-    t, here = s.t, 1 << unit.square
-    cool, clear, well_clear = footing(t.grid, unit.body.span)
-    ends = ends & cool or ends
-    goal = beside(t, unit, goals.quarry(t, unit))
-    enemy = enemy_squares(t, unit)
-    waits = goals.outlasting(t, unit)
-    if waits or not (eager or s.prizes or t.grid.spread(enemy) & t.ranks[unit.side]):
-        safe = ends & ~danger(s, unit)
-        if waits:
-            return prefer(safe or ends, clear, well_clear, here)
-        if safe and not _outshot(s):
-            found = toward(t, unit, reach, goal, safe)
-            if t.clock.round <= _PATIENCE or (here & safe and not found & here):
-                return prefer(found, clear, well_clear)
-    found = toward(t, unit, reach, goal, ends)
-    return prefer(found, clear, well_clear)
-
-
-def _outshot(s: Stakes) -> bool:
-    lead = 0
-    for unit in s.t.standing():
-        profile = s.profiles[unit.index]
-        reach = s.threat(unit) if profile.casts else profile.missile - 1
-        lead += reach if unit.side == s.side else -reach
-    return lead < 0
-
-
-def _withdrawal(s: Stakes, unit: Fighter, rng: Rng) -> str:
-    t = s.t
-    ends = _WITHDRAW.reach(t, unit).ends & ~beside(t, unit, enemy_squares(t, unit))
-    return (
-        walk(t, unit, _keeping_off(s, unit, ends), rng, "withdraw")
-        if ends and not _WITHDRAW.barred(t, unit)
-        else PASS
-    )
-
-
 def _retreat(s: Stakes, unit: Fighter, foes: list[Fighter], rng: Rng, top: int, widely: bool) -> Scored:
     """Badly hurt, it leaves its foes to its allies and steps back to catch its breath, if that pays."""
     if (2 if widely else 3) * unit.health.hp > unit.health.max_hp:
@@ -218,57 +134,50 @@ def _retreat(s: Stakes, unit: Fighter, foes: list[Fighter], rng: Rng, top: int, 
         spared += s.attack(foe, unit) - max(others)
     gain = spared - max([s.attack(unit, foe) for foe in foes])
     pays = gain > 0 and actions.may_mend(s.t, unit)
-    return [(top + (1 if pays else -1), _withdrawal(s, unit, rng))] if pays or widely else []
+    return [(top + (1 if pays else -1), spacing.withdrawal(s, unit, rng))] if pays or widely else []
+
+
+def _to_shoot(s: Stakes, unit: Fighter, foes: list[Fighter], square: int, rng: Rng, widely: bool) -> Scored:
+    if not (foes or widely):
+        return [(1, walk(s.t, unit, square, rng))]
+    worth = max(actions.shots(s, unit))[0] * unit.sheet.shots
+    return [(worth - _parting(s, unit, foes) if foes else 2 * worth + 1, walk(s.t, unit, square, rng))]
 
 
 def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     t, here = s.t, 1 << unit.square
     foes = [foe for foe in t.foes_beside(unit) if not too_high(t, unit, foe)]
     profile, bow = s.profiles[unit.index], missile_arm(unit)
-    archer = bow and bow.range and profile.missile > profile.melee * 3 // 4 and bow.range[2]
-    errand, shy = (
-        0,
-        STANCE in unit.status.conditions and not foes and 2 * unit.health.hp <= unit.health.max_hp,
-    )
+    bowshot = bow.range[2] if bow and bow.range and profile.missile > profile.melee * 3 // 4 else 0
+    guarded, errand = STANCE in unit.status.conditions, 0
+    shy = guarded and not foes and 2 * unit.health.hp <= unit.health.max_hp
     if t.setup.objectives:
-        errand, shy = (
-            goals.errand(t, unit, MOVE.reach(t, unit), lambda: danger(s, unit)),
-            shy or goals.hunted(t, unit),
-        )
-    if foes and not (archer or shy) and (not errand or errand & here):
+        errand = goals.errand(t, unit, MOVE.reach(t, unit), lambda: spacing.danger(s, unit))
+        shy = shy or goals.hunted(t, unit)
+    stays = foes and (not errand or errand & here)
+    if stays and not (bowshot or shy):
         scored = _engaged(s, unit, foes, errand or -1, rng, widely)
-        return scored + _retreat(s, unit, foes, rng, max(scored)[0], widely) if not errand else scored
+        return scored if errand else scored + _retreat(s, unit, foes, rng, max(scored)[0], widely)
     reach = MOVE.reach(t, unit)
-    ends = errand or reach.ends | here
-    cool = footing(t.grid, unit.body.span)[0]
-    scored = []
-    if archer and (square := _shooting(s, unit, ends, archer, rng)):
-        if not foes and not widely:
-            return [(1, walk(t, unit, square, rng))]
-        worth = max(actions.shots(s, unit))[0] * unit.sheet.shots
-        scored.append(
-            ((worth - _parting(s, unit, foes)) if foes else 2 * worth + 1, walk(t, unit, square, rng))
-        )
+    ends, scored = errand or reach.ends | here, []
+    if bowshot and (square := spacing.shooting(s, unit, ends, bowshot, rng)):
+        scored = _to_shoot(s, unit, foes, square, rng, widely)
+        if not (foes or widely):
+            return scored
     if shy and not errand:
-        if foes:
-            # Foes whom an ally holds in play cannot follow without paying for it.
-            covered = all(len(t.foes_beside(foe)) > 1 for foe in foes)
-            return [*scored, (0, _withdrawal(s, unit, rng) if covered else PASS)]
-        return scored or [(1, walk(t, unit, _keeping_off(s, unit, ends), rng)), (0, PASS)]
-    if foes and (not errand or errand & here):
-        scored += _engaged(s, unit, foes, errand or -1, rng, widely)
-    elif STANCE not in unit.status.conditions and (
-        plans := _plans(s, unit, ends & cool or ends, t.foes(unit))
-    ):
+        if not foes:
+            return scored or [(1, walk(t, unit, spacing.keeping_off(s, unit, ends), rng)), (0, PASS)]
+        # Foes whom an ally keeps in play cannot follow without paying for it.
+        covered = all(len(t.foes_beside(foe)) > 1 for foe in foes)
+        return [*scored, (0, spacing.withdrawal(s, unit, rng) if covered else PASS)]
+    if stays:
+        return scored + _engaged(s, unit, foes, errand or -1, rng, widely)
+    cool = footing(t.grid, unit.body.span)[0]
+    if not guarded and (plans := _plans(s, unit, prefer(ends, cool), t.foes(unit))):
         scored += _chosen(s, unit, plans, rng, widely)
-    if not scored:
-        squares = _advance(s, unit, reach, ends)
-        if squares & here and t.clock.round > _PATIENCE and ends & ~cool and not goals.outlasting(t, unit):
-            # Only the fire is left to go through.
-            squares = toward(t, unit, reach, beside(t, unit, goals.quarry(t, unit)), ends)
-        scored.append((1, walk(t, unit, squares, rng)))
+    scored = scored or [(1, walk(t, unit, spacing.onward(s, unit, reach, ends), rng))]
     if widely and not foes:
-        others = (_advance(s, unit, reach, ends, eager=True), _keeping_off(s, unit, ends), here)
+        others = (spacing.advance(s, unit, reach, ends, eager=True), spacing.keeping_off(s, unit, ends), here)
         scored += [(0, walk(t, unit, squares, rng)) for squares in others]
     return scored
 

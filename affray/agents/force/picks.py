@@ -18,8 +18,8 @@ from ..chance import SURE
 from ..ground import footing, perils, ring
 from ..weigher import Scored
 from . import actions, grips, magic, shoves
-from .footwork import danger
 from .shoves import PER_POINT
+from .spacing import danger
 from .stakes import Stakes
 
 FIGHT = "fight"
