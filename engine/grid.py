@@ -5,6 +5,7 @@ takes a step in a few shifts. A footprint is named by its top-left square, its a
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .components import Body
 from .geometry import DIRECTIONS, Step
@@ -42,6 +43,8 @@ class Grid:
         self.inside = sum(((1 << self.width) - 1) << self.square((0, y)) for y in range(self.height))
         self.ground = self.open ^ self.masks[DROP]
         self.walled = any(WALL in row for row in rows)
+        self._parsed: dict[str, int] = {}
+        self._clear = lru_cache(maxsize=1 << 16)(self._line_is_clear)
         self._shapes: dict[int, tuple[tuple[int, ...], int]] = {}
         self._corners: dict[int, tuple[int, int, int, int]] = {}
         self._rings: dict[tuple[int, int], tuple[int, ...]] = {}
@@ -59,12 +62,17 @@ class Grid:
 
     def parse(self, label: str) -> int | None:
         """The square that `label` would print as exactly this text, if it is on the map."""
+        if label in self._parsed:
+            return self._parsed[label]
         across, _, down = label.partition(",")
         if not (across.isdecimal() and down.isdecimal() and len(label) < 12):
             return None
         at = int(across), int(down)
         square = self.square(at)
-        return square if self.contains(at) and self.label(square) == label else None
+        if not (self.contains(at) and self.label(square) == label):
+            return None
+        self._parsed[label] = square
+        return square
 
     def contains(self, at: tuple[int, int], span: int = 1) -> bool:
         return 0 <= at[0] <= self.width - span and 0 <= at[1] <= self.height - span
@@ -121,14 +129,19 @@ class Grid:
             + self.under(anchor + across + down, span)
         )
 
+    def corners(self, span: int) -> tuple[int, int, int, int]:
+        """The anchors from which walls allow a step southeast, southwest, northeast and northwest."""
+        found = self._corners.get(span)
+        if found is None:
+            fits, stride = self.within(self.open, span), self.stride
+            east, west, south, north = fits >> 1, fits << 1, fits >> stride, fits << stride
+            found = self._corners[span] = south & east, south & west, north & east, north & west
+        return found
+
     def spread(self, anchors: int, span: int = 1) -> int:
         """The anchors one step from these, cutting no corner. The caller masks out what is blocked."""
         stride = self.stride
-        corners = self._corners.get(span)
-        if corners is None:
-            fits = self.within(self.open, span)
-            east, west, south, north = fits >> 1, fits << 1, fits >> stride, fits << stride
-            corners = self._corners[span] = south & east, south & west, north & east, north & west
+        corners = self._corners.get(span) or self.corners(span)
         down = anchors << 1 | anchors >> 1 | anchors << stride | anchors >> stride
         down |= (anchors & corners[0]) << (stride + 1) | (anchors & corners[1]) << (stride - 1)
         return down | (anchors & corners[2]) >> (stride - 1) | (anchors & corners[3]) >> (stride + 1)
@@ -151,13 +164,15 @@ class Grid:
         """Whether a line between the centres of a square of each touches no wall."""
         if not self.walled:
             return True
+        if a.span == b.span == 1:
+            return self._clear(self.square(a.at), self.square(b.at))
         return any(
             self._clear(self.square(a.at) + start, self.square(b.at) + end)
             for start in self.shape(a.span)[0]
             for end in self.shape(b.span)[0]
         )
 
-    def _clear(self, start: int, end: int) -> bool:
+    def _line_is_clear(self, start: int, end: int) -> bool:
         (x, y), (to_x, to_y) = self.at(start), self.at(end)
         wide, tall = abs(to_x - x), abs(to_y - y)
         across = 1 if to_x > x else -1

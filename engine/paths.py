@@ -1,6 +1,7 @@
 """Where a footprint can go: by its own steps, or pushed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .components import Body, Unit
@@ -29,6 +30,13 @@ def free_anchors(world: World[Any, Any], unit: Unit, surface: int) -> int:
     return world.grid.within(surface & ~(world.occupied ^ own), unit.body.span)
 
 
+@lru_cache(maxsize=4096)
+def _homeward(across: int, down: int, stride: int) -> list[tuple[int, int | None]]:
+    """From this far off, the steps that end nearest home first, each with the corner that it rounds."""
+    steps = sorted(DIRECTIONS.values(), key=lambda s: ((across + s[0]) ** 2 + (down + s[1]) ** 2, s[1], s[0]))
+    return [(x + y * stride, (x < 0) + 2 * (y < 0) if x and y else None) for x, y in steps]
+
+
 class Reach:
     """Everywhere that one move can take a unit. Walkers pass allies; flyers pass all but walls."""
 
@@ -51,11 +59,22 @@ class Reach:
         self.ends = reached & free_anchors(world, unit, surface)
 
     def _layers(self, passable: int) -> list[int]:
-        layers = []
-        for layer in flood(self.grid, 1 << self.start, self.span, passable, self.slow):
-            layers.append(layer)
-            if len(layers) > self.budget:
+        """`flood` up to the budget, with `spread` written out, since most of a move's time goes here."""
+        stride, slow = self.grid.stride, self.slow
+        southeast, southwest, northeast, northwest = self.grid.corners(self.span)
+        layer, late = 1 << self.start, 0
+        layers, unseen = [layer], passable & ~layer
+        for _ in range(self.budget):
+            south = layer | (layer & southeast) << 1 | (layer & southwest) >> 1
+            north = layer | (layer & northeast) << 1 | (layer & northwest) >> 1
+            layer = (layer << 1 | layer >> 1 | south << stride | north >> stride) & unseen
+            unseen ^= layer
+            if slow:
+                held_up = layer & slow
+                layer, late = late | layer ^ held_up, held_up
+            if not (layer or late):
                 break
+            layers.append(layer)
         return layers
 
     def path(self, goal: int, *shunned: int) -> list[int]:
@@ -70,20 +89,23 @@ class Reach:
         return direct
 
     def _trace(self, layers: list[int], goal: int) -> list[int]:
-        grid = self.grid
-        cost = next((cost for cost, layer in enumerate(layers) if layer >> goal & 1), 0)
-        home_x, home_y = grid.at(self.start)
-
-        def from_home(anchor: int) -> int:
-            x, y = grid.at(anchor)
-            return (x - home_x) ** 2 + (y - home_y) ** 2
-
+        cost = len(layers) - 1
+        while cost and not layers[cost] >> goal & 1:
+            cost -= 1
+        grid, stride = self.grid, self.grid.stride
+        home_y, home_x = divmod(self.start, stride)
         path = []
         while cost:
             path.append(goal)
             cost -= 1 + (self.slow >> goal & 1)
             if cost:
-                goal = min(squares_in(grid.spread(1 << goal, self.span) & layers[cost]), key=from_home)
+                y, x = divmod(goal, stride)
+                for shift, corner in _homeward(x - home_x, y - home_y, stride):
+                    if layers[cost] >> goal + shift & 1 and (
+                        corner is None or grid.corners(self.span)[corner] >> goal & 1
+                    ):
+                        goal += shift
+                        break
         return path[::-1]
 
 
