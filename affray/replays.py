@@ -22,6 +22,7 @@ from .scenarios.scenario import Scenario
 from .scenarios.source import Source
 from .state import State, public_state
 from .systems import RULESETS, game
+from .systems.common import house
 from .systems.common.narration import Line, Narrator, Phrases
 
 MOST_BYTES = 512 << 20
@@ -35,8 +36,10 @@ class ReplayWarning(UserWarning):
     """A replay is cut off, or a roll in it has been edited. It is read as it stands."""
 
 
-def _events_of(ruleset: str) -> Iterable[type[Event]]:
-    return game(ruleset).events if ruleset in RULESETS else ()
+def _find_event(ruleset: str, tag: str) -> type[Event] | None:
+    # Only a house rule's tag has a dot, and looking for those is slow.
+    kinds = house.tellers() if "." in tag else game(ruleset).events if ruleset in RULESETS else ()
+    return next((kind for kind in kinds if kind.__struct_config__.tag == tag), None)
 
 
 def encode(scenario: Scenario, seed: int, runner: Runner) -> bytes:
@@ -69,7 +72,7 @@ class Replay:
 
     def __init__(self, text: str, place: str = "the replay") -> None:
         self._place = place
-        self._log = logfile.decode(text, place, _events_of)
+        self._log = logfile.decode(text, place, _find_event)
         if self._log.cut_off:
             warnings.warn(f"{self._log.cut_off}; it plays up to there", ReplayWarning, stacklevel=2)
 

@@ -10,9 +10,10 @@ from .engine.scripted import Script, ScriptedDice, ScriptError
 from .engine.table import Table
 from .replays import as_text, narrate
 from .scenarios.scenario import Scenario
+from .simulator import simulate
 from .state import State, public_state
 
-__all__ = ["Drill", "ScriptError", "ScriptedDice"]
+__all__ = ["Drill", "ScriptError", "ScriptedDice", "simulate"]
 
 
 class Drill:

@@ -1,6 +1,7 @@
 """The replay format: JSON Lines, a header and then one event a line."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Struct, ValidationError, convert, json, structs
@@ -12,6 +13,8 @@ from .errors import ReplayError
 from .events import KERNEL_EVENTS, Event, Rewound, Unknown
 
 FORMAT = 1
+
+_KERNEL = {kind.__struct_config__.tag: kind for kind in KERNEL_EVENTS}
 
 
 class Header(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="affray-replay"):
@@ -58,17 +61,14 @@ def encode(header: Header, events: Iterable[Event]) -> bytes:
     return json.Encoder().encode_lines(lines)
 
 
-def decode(text: str, place: str, events_of: Callable[[str], Iterable[type[Event]]]) -> Log:
-    """Read a replay. `events_of` gives the event types of a ruleset, by its name."""
+def decode(text: str, place: str, find_event: Callable[[str, str], type[Event] | None]) -> Log:
+    """Read a replay. `find_event` gives the class for a ruleset's name and a type, if it is installed."""
     # Not splitlines: JSON leaves U+2028 and its like unescaped inside names.
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise ReplayError(f"{place}: the file is empty")
     header = _header(lines[0][1], f"{place}, line {lines[0][0]}", len(lines) == 1)
-    kinds = {
-        kind.__struct_config__.tag: kind
-        for kind in (*KERNEL_EVENTS, *events_of(str(header.scenario.get("ruleset"))))
-    }
+    kind_of = cache(lambda tag: _KERNEL.get(tag) or find_event(str(header.scenario.get("ruleset")), tag))
     events: list[Event] = []
     board = empty_board()
     for number, line in lines[1:]:
@@ -79,7 +79,7 @@ def decode(text: str, place: str, events_of: Callable[[str], Iterable[type[Event
             if number == lines[-1][0] and len(events) < header.events:
                 break
             raise ReplayError(f"{here}: this is not an event ({error})") from None
-        event = _event(data, kinds, here)
+        event = _event(data, kind_of, here)
         _check_order(event, len(events), header, here, (line for later, line in lines if later > number))
         try:
             fold(board, event.changes)
@@ -124,15 +124,15 @@ def _header(line: str, here: str, alone: bool) -> Header:
     return header
 
 
-def _event(data: Any, kinds: dict[Any, type[Event]], here: str) -> Event:
+def _event(data: Any, kind_of: Callable[[str], type[Event] | None], here: str) -> Event:
     try:
         envelope = convert(data, _Envelope)
         changes = tuple(
             Set(each.who, each.field, frozen(each.value)) if isinstance(each, Set) else each
             for each in envelope.changes
         )
-        if envelope.type in kinds:
-            return structs.replace(convert(data, kinds[envelope.type]), changes=changes)
+        if kind := kind_of(envelope.type):
+            return structs.replace(convert(data, kind), changes=changes)
     except ValidationError as error:
         raise ReplayError(f"{here}: the event is damaged ({error})") from None
     return Unknown(

@@ -3,6 +3,7 @@
 from ..agents import SUMMARIES
 from ..scenarios.bestiary import bestiary, bundled
 from ..scenarios.loader import load
+from ..systems.common import house
 from ..systems.common.narration import several
 from .options import Json, ScenarioName, Sets, scenario_from
 from .output import say, say_json, say_table
@@ -42,9 +43,18 @@ def list_bundled(*, json: Json = False) -> None:
 
     scenarios = {name: load(path) for name, path in bundled().items()}
     creatures, traits = list(bestiary("force")), list(TRAITS)
+    house_traits = list(house.installed())
     if json:
         about = {name: {"ruleset": each.ruleset, "title": each.title} for name, each in scenarios.items()}
-        say_json({"scenarios": about, "agents": SUMMARIES, "creatures": creatures, "traits": traits})
+        say_json(
+            {
+                "scenarios": about,
+                "agents": SUMMARIES,
+                "creatures": creatures,
+                "traits": traits,
+                "house_traits": house_traits,
+            }
+        )
         return
     say_table(
         ["scenario", "ruleset", "title"],
@@ -54,3 +64,5 @@ def list_bundled(*, json: Json = False) -> None:
     say_table(["agent", "plays so"], SUMMARIES.items())
     say()
     say_table(["for force", ""], [["creatures", ", ".join(creatures)], ["traits", ", ".join(traits)]])
+    if house_traits:
+        say(f"\nHouse traits: {', '.join(house_traits)}")

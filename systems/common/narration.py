@@ -10,6 +10,7 @@ from affray.engine.events import Event, Rolled, Terms, add_up
 from affray.engine.logfile import as_data
 
 from . import events as common
+from . import house, scene
 
 Tell = Callable[[Any, "Narrator"], str | None]
 
@@ -106,7 +107,7 @@ class Narrator:
             yield Line(event.n, "heading", self.phrases.headings[type(event)])
         elif isinstance(event, kernel.Ended):
             yield from (Line(event.n, "result", text) for text in _ending(event.outcome))
-        elif text := self._tell.get(type(event), _plainly)(event, self):
+        elif text := self._tell.get(type(event), _other)(event, self):
             yield Line(event.n, "text", text)
         if isinstance(event, Rolled):
             self.roll = event
@@ -118,7 +119,9 @@ class Narrator:
             yield Line(event.n, "working", f"lots for ties: {lots} [{event.rule}]")
 
 
-def _plainly(event: Event, n: Narrator) -> str:
+def _other(event: Event, n: Narrator) -> str:
+    if isinstance(event, scene.Event) and (teller := house.tellers().get(type(event))):
+        return str(teller(event, n.name))
     data = as_data(event)
     details = [f"{key} {data[key]}" for key in data if key != "type" and key not in Event.__struct_fields__]
     return f"({event.type}{': ' if details else ''}{', '.join(details)})"

@@ -8,6 +8,7 @@ from affray.engine.events import Terms
 from affray.engine.geometry import feet
 from affray.engine.grid import COVER
 
+from ..common import house
 from ..common.events import Noted
 from ..common.rounds import queue, unqueue
 from ..common.verbs import Targeted, out_of_range
@@ -50,6 +51,7 @@ def land(t: Field, hit: Hit) -> Procedure:
         return
     yield from hooks.WAS_HIT.fire(t, target, hit)
     yield from hooks.HIT.fire(t, attacker, hit)
+    yield from house.STRUCK.fire(t, attacker, target)
 
 
 def count_blows(t: Field, unit: Fighter, system: str, made: int, most: int) -> None:

@@ -6,8 +6,10 @@ from typing import get_args
 from affray.engine.dice import MOST_DICE, dice
 from affray.engine.geometry import FEET_PER_SQUARE
 
+from ..common import house
 from ..common.schema import Fault, Path, known
 from .enlist import OUT
+from .house import POWERS
 from .maneuvers import FAILURE
 from .rules import Rules, Save, at_least
 from .statblock import StatBlock
@@ -67,7 +69,7 @@ def names_known(block: StatBlock, rules: Rules, fault: Fault) -> bool:
         known(fault, ("size",), "size", block.size, rules.sizes),
         known(fault, ("armor",), "armor", block.armor, rules.armor),
         *(known(fault, ("spells",), "spell", name, rules.spells) for name in block.spells),
-        *(known(fault, ("traits",), "trait", name, TRAITS) for name in block.traits),
+        *(name in TRAITS or house.check_trait(name, POWERS, TRAITS, fault) for name in block.traits),
         *(
             known(fault, ("specialization",), "specialization", name, SPECIALIZATIONS)
             for name in block.specializations

@@ -8,6 +8,7 @@ from affray.engine.events import Terms
 from affray.engine.hooks import Hooks, index_hooks
 from affray.engine.ruleset import Entrant
 
+from ..common import house
 from . import hooks, movement
 from .attacks import Attack, Shoot
 from .components import Arm, Fighter, Sheet
@@ -99,7 +100,7 @@ def _sheet(block: StatBlock, rules: Rules, index: Hooks) -> Sheet:
         *([arms["off_hand"]] * rules.attacks.off_hand_attacks if block.off_hand else []),
     )
     shots = attacks if any(arm.range for arm in arms.values()) else 0
-    actions = [Attack(), Shoot(), CastSpell(), *hooks.ACTIONS.verbs(index)]
+    actions = [Attack(), Shoot(), CastSpell(), *hooks.ACTIONS.verbs(index), *house.ACTIONS.verbs(index)]
     words = [verb.word for verb in actions]
     return Sheet(
         block,

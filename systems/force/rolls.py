@@ -8,6 +8,7 @@ from affray.engine.dice import dice
 from affray.engine.events import Terms
 from affray.engine.table import Grade, meets
 
+from ..common import house
 from ..common.events import Noted
 from . import defence, marks
 from .components import Field, Fighter
@@ -48,7 +49,7 @@ def attack_terms(t: Field, attacker: Fighter, target: Fighter, terms: Terms, sho
         terms += (("target prone", t.rules.conditions.prone_exposed),)
     if attacker.marks.marks and (opening := marks.tally(attacker, "opening", target.id)):
         terms += (("opening", opening),)
-    return terms
+    return terms + house.ATTACK_BONUS.terms(t, attacker, target) if attacker.hooks else terms
 
 
 def attack_roll(

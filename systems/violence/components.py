@@ -1,9 +1,10 @@
 """The state of a `violence` combatant, and the plain questions that rules ask of it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray.engine.components import Component, Unit
+from affray.engine.decisions import Menu
 from affray.engine.table import Table
 
 from .rules import Rules
@@ -48,6 +49,7 @@ class Turn(Component):
 @dataclass(frozen=True, slots=True)
 class Sheet:
     block: StatBlock
+    actions: Menu[Any, Rules]
     advantages: dict[Roll, tuple[str, ...]]
     disadvantages: dict[Roll, tuple[str, ...]]
 

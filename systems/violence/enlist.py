@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from affray.engine.decisions import Menu
+from affray.engine.hooks import index_hooks
 from affray.engine.ruleset import Entrant
 
+from ..common import house
 from ..common.schema import Fault, known
 from .components import FATES, Sheet
+from .house import POWERS
 from .rules import Rules
 from .statblock import Factor, Factors, Roll, StatBlock
+from .verbs import ACTIONS
 
 _OF_A_HOLD = ("grappled", "pinned", "choking")
 _OF_A_SHIELD = ("shield-damaged", "shield-broken")
@@ -39,6 +44,7 @@ def check_block(block: StatBlock, rules: Rules, fault: Fault) -> bool:
         _known_arm(block, rules, "missile", fault),
         isinstance(block.skill, int) or known(fault, ("skill",), "skill", block.skill, rules.skills),
         *(known(fault, ("conditions",), "starting condition", name, _STARTING) for name in block.conditions),
+        *(house.check_trait(name, POWERS, (), fault) for name in block.traits),
     ]
     if not all(found):
         return False
@@ -90,5 +96,7 @@ def enlist(block: StatBlock, rules: Rules) -> Entrant:
         "out": out,
         "solid": not out,
     }
-    sheet = Sheet(block, _by_roll(block.advantages), _by_roll(block.disadvantages))
-    return Entrant(block.id, block.side, block.name or block.id, fields, sheet, {})
+    index = index_hooks(house.attach(block.traits, POWERS))
+    actions = Menu([*ACTIONS.verbs.values(), *house.ACTIONS.verbs(index)])
+    sheet = Sheet(block, actions, _by_roll(block.advantages), _by_roll(block.disadvantages))
+    return Entrant(block.id, block.side, block.name or block.id, fields, sheet, index)

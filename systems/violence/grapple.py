@@ -80,8 +80,8 @@ def _chance(t: Field, unit: Fighter, purpose: str, in_six: int) -> bool:
     )
 
 
-def _push(t: Field, victor: Fighter, loser: Fighter, feet: int) -> Slide:
-    """The loser has let go of anyone it held, by losing the exchange."""
+def push(t: Field, victor: Fighter, loser: Fighter, feet: int) -> Slide:
+    """The one pushed has already let go of anyone it held."""
     slid = slide(t, loser, away(victor.body, loser.body), feet // FEET_PER_SQUARE)
     push_along(t, victor, loser, slid, "F4.4")
     if loser.grapple.held_by and t.units[loser.grapple.held_by[0]] not in t.foes_beside(loser):
@@ -102,7 +102,7 @@ def _topple(t: Field, victor: Fighter, unit: Fighter, in_six: int, lethality: in
 
 def _shove(t: Field, victor: Fighter, loser: Fighter) -> None:
     rules = t.rules.grapple
-    if _push(t, victor, loser, rules.shove_feet).stop:
+    if push(t, victor, loser, rules.shove_feet).stop:
         _topple(t, victor, loser, rules.shove_falls, rules.shove_lethality)
 
 
@@ -129,7 +129,7 @@ def _pommel(t: Field, victor: Fighter, loser: Fighter) -> None:
 
 def _throw(t: Field, victor: Fighter, loser: Fighter) -> None:
     rules = t.rules.grapple
-    obstacle = _push(t, victor, loser, rules.throw_feet).obstacle
+    obstacle = push(t, victor, loser, rules.throw_feet).obstacle
     _topple(t, victor, loser, rules.throw_falls, t.rules.ground_lethality)
     if obstacle:
         _topple(t, victor, t.units[obstacle.id], rules.bystander_falls, t.rules.ground_lethality)

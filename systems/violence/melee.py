@@ -6,6 +6,7 @@ from affray.engine.dice import dice
 from affray.engine.events import Terms
 from affray.engine.table import Entry
 
+from ..common import house
 from . import harm, holds
 from .advantage import openings
 from .components import Field, Fighter, able, arm, has, partner
@@ -31,7 +32,7 @@ def melee_terms(t: Field, unit: Fighter, foe: Fighter) -> Terms:
     for edge in unit.grapple.edges:
         if edge.target == foe.id and edge.last_round >= t.clock.round:
             terms.append((edge.name, edge.bonus))
-    return tuple(terms)
+    return (*terms, *house.ATTACK_BONUS.terms(t, unit, foe))
 
 
 def joiners(t: Field, leader: Fighter, foe: Fighter) -> list[Fighter]:
@@ -108,3 +109,4 @@ def _settle(t: Field, winner: Fighter, loser: Fighter, result: str) -> Procedure
         yield from grapple(t, winner, loser)
     if result == BOTH_STRUCK:
         harm.strike(t, loser, winner, counter)
+    yield from house.STRUCK.fire(t, winner, loser)

@@ -4,6 +4,7 @@ from affray.engine.changes import Set
 from affray.engine.dice import dice
 from affray.engine.grid import COVER
 
+from ..common import house
 from ..common.events import Noted
 from . import harm
 from .advantage import openings, tilt
@@ -28,7 +29,7 @@ def shoot(t: Field, unit: Fighter, target: Fighter, name: str) -> None:
             "hit" if total >= needed else "shield" if target.gear.shield and total >= rules.shield else "miss"
         )
 
-    terms = tilt(t, unit, *factors(t, unit, target))
+    terms = tilt(t, unit, *factors(t, unit, target)) + house.ATTACK_BONUS.terms(t, unit, target)
     band = t.roll(
         unit,
         "shot",

@@ -30,5 +30,6 @@ class StatBlock(Block, frozen=True, kw_only=True, omit_defaults=True):
     group: Label | None = None
     advantages: Factors = ()
     disadvantages: Factors = ()
+    traits: tuple[Name, ...] = ()
     injuries: Count = 0
     shield_damage: Count = 0

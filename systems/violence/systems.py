@@ -12,7 +12,7 @@ from . import harm, holds
 from .advantage import own_tilt
 from .components import Field, Fighter, has
 from .rules import Rules
-from .verbs import ACTIONS, MOVES
+from .verbs import MOVES
 
 _MOVE = Prompt("move", "move", "V2.2")
 _ACTION = Prompt("action", "action", "V2.2", rounds.TO_MOVEMENT)
@@ -86,7 +86,8 @@ class Action(Step):
 
     def process(self, t: Field) -> Procedure:
         unit = t.units[t.clock.turn]
-        yield from ACTIONS.perform(t, unit, (yield Decision(_ACTION, unit, ACTIONS)))
+        menu = unit.sheet.actions
+        yield from menu.perform(t, unit, (yield Decision(_ACTION, unit, menu)))
 
 
 SYSTEMS = (Muster(), Initiative(), Movement(), Action())
@@ -94,4 +95,4 @@ SYSTEMS = (Muster(), Initiative(), Movement(), Action())
 
 def stage(t: Field, unit: Fighter, action: str) -> Procedure:
     rounds.begin_turn(t, unit, "V2.2", (Set(unit.id, "acted_in", -1),))
-    return perform_staged(t, unit, action, (MOVES, ACTIONS))
+    return perform_staged(t, unit, action, (MOVES, unit.sheet.actions))

@@ -71,7 +71,7 @@ class Deed(Verb[Fighter, Rules]):
         return None
 
 
-def _spend_action(t: Field, unit: Fighter) -> None:
+def spend_action(t: Field, unit: Fighter) -> None:
     t.emit(Noted(unit.id, "acted", rule="V2.2", changes=(Set(unit.id, "acted_in", t.clock.round),)))
 
 
@@ -109,7 +109,7 @@ class Shoot(Deed, Targeted[Fighter, Rules]):
         return out_of_range(t, unit, target, t.rules.missiles[unit.sheet.block.missile or ""].range)
 
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> None:
-        _spend_action(t, unit)
+        spend_action(t, unit)
         shoot(t, unit, target, unit.sheet.block.missile or "")
 
 
@@ -120,7 +120,7 @@ class Reload(Deed):
         return _cannot_handle_missile(unit) if unit.gear.unloaded else "it has nothing to reload"
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
-        _spend_action(t, unit)
+        spend_action(t, unit)
         t.emit(Reloaded(unit.id, rule="V6.1", changes=(Set(unit.id, "unloaded", False),)))
 
 
@@ -131,7 +131,7 @@ class Release(Deed):
         return None if unit.grapple.holds else "it holds nobody"
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
-        _spend_action(t, unit)
+        spend_action(t, unit)
         holds.let_go(t, unit, "V2.2")
 
 

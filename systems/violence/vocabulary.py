@@ -1,7 +1,7 @@
 """The words of `violence`. Environments number them in this order, so a change is a new version of those."""
 
 from ..common.vocabulary import Vocabulary
-from .verbs import ACTIONS, MOVES
+from .verbs import MOVES
 
 VOCABULARY = Vocabulary(
     plain=(
@@ -24,7 +24,7 @@ VOCABULARY = Vocabulary(
     ),
     rows=lambda rules: (),
     spells=lambda rules: {},
-    menus=lambda sheet: (MOVES, ACTIONS),
+    menus=lambda sheet: (MOVES, sheet.actions),
     facts={
         "hurt": lambda unit: unit.wounds.injuries,
         "armored": lambda unit: unit.sheet.block.armor != "none",

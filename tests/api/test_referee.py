@@ -5,10 +5,10 @@ import pytest
 
 import affray
 from affray.engine.audit import edited_roll
+from affray.simulator import check_world, random_choice
 from affray.systems import RULESETS
 from tests.api.test_battle import paused_in_a_grind
 from tests.armies import force_block, random_scenario, violence_block
-from tests.simulator import check_world, random_choice
 from tests.support import mirror, of_type, play_until, rolls, scenario
 
 
@@ -164,7 +164,7 @@ def meddled_with(ruleset, seed):
         if battle.decision:
             twin = affray.Battle.resume(replay_of(battle)) if rng.random() < 0.03 else battle.fork()
             assert twin.decision == battle.decision
-            action = random_choice(battle, rng)
+            action = random_choice(battle, affray.Rng(str(seed), battle.decision.id))
             assert battle.choose(action) == twin.choose(action)
     assert replay_of(battle).state() == battle.state()
     assert edited_roll(seed, battle.events) is None

@@ -2,6 +2,8 @@
 
 from affray.engine.hooks import Trait
 
+from ...common import house
+from ..house import POWERS
 from ..rules import RANKS, Rank, Rules
 from ..statblock import StatBlock
 from . import adhesive, bastion, feint, flowing, force_defense, grabs, hafted, knacks, snatch, swallow, sweeps
@@ -54,5 +56,6 @@ def traits_of(block: StatBlock) -> list[Trait]:
         # Highest first: Iron Mountain floors an attacker before Counter-Leverage would offer to.
         *reversed(_up_to(force_defense.RANKS, block.mastery.force_defense)),
         *(SPECIALIZATIONS[name] for name in block.specializations),
-        *(TRAITS[name] for name in block.traits),
+        *(TRAITS[name] for name in block.traits if name in TRAITS),
+        *house.attach([name for name in block.traits if name not in TRAITS], POWERS),
     ]
