@@ -67,9 +67,11 @@ class Sitting:
         self._told = 0
         self._drawn: list[str] = []
 
-    def play(self) -> None:
+    def play(self, keep: Path | None) -> None:
         while True:
             self._battle.run(self._agents, until=self._side)
+            if keep:
+                self._battle.save(keep)
             self._tell()
             decision = self._battle.decision
             if decision is None:
@@ -168,6 +170,8 @@ def play(
     """Play against an agent in the terminal."""
     if resume and (scenario or sets or seed is not None):
         raise AffrayError("--resume takes its scenario and its seed from the save")
+    if out and out.is_dir():
+        raise AffrayError(f"--out {out}: that is a folder")
     refuse_to_replace(scenario or "", out)
     battle = (
         Battle.resume(resume) if resume else Battle(scenario_from(scenario or DEFAULT_SCENARIO, sets), seed)
@@ -177,21 +181,18 @@ def play(
     if side not in sides:
         raise AffrayError(f"--side: there is no side {side!r}; {suggest(side, sides)}")
     sitting = Sitting(battle, side, agents_from(battle.scenario, agents), explain)
-    if out:
-        # Now, so that nobody learns after an hour's play that it cannot be written.
-        battle.save(out)
+    # A file is written at every decision, so that a closed terminal loses nothing. A pipe is written once.
+    keep = out if out and (out.is_file() or not out.exists()) else None
+    if keep:
+        battle.save(keep)
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 - it gives input() a history
-    try:
-        with redirect_stdout(sys.stderr) if json else nullcontext(), suppress(EOFError, UnicodeDecodeError):
-            say(
-                f"{battle.scenario.title} ({battle.scenario.ruleset}). You play {side}. Type ? for help.", "1"
-            )
-            sitting.play()
-    finally:
-        if out:
-            battle.save(out)
+    with redirect_stdout(sys.stderr) if json else nullcontext(), suppress(EOFError, UnicodeDecodeError):
+        say(f"{battle.scenario.title} ({battle.scenario.ruleset}). You play {side}. Type ? for help.", "1")
+        sitting.play(keep)
+    if out and not keep:
+        battle.save(out)
     outcome = battle.outcome
     if json:
         ending = {

@@ -9,7 +9,7 @@ from msgspec import structs
 from ..engine.board import empty_board, fold
 from ..engine.changes import BATTLE
 from ..engine.events import Ended, Event, Rewound
-from ..state import public_state
+from ..state import State, public_state
 from .messages import MOST_EVENTS, Pending
 
 
@@ -20,6 +20,7 @@ class Chronicle:
         self.events: list[Event] = []
         self.pending: Pending | None = None
         self._board = empty_board()
+        self._state: State = {}
         self._veils = veils
         self._hidden: dict[str | None, list[int]] = {side: [] for side in (None, *sides)}
         """For each side and for onlookers, the numbers of the events that it may not see."""
@@ -31,6 +32,8 @@ class Chronicle:
                 for side, hidden in self._hidden.items():
                     if side is None or side != event.audience or event.n < self._veils.get(side, 0):
                         hidden.append(event.n)
+        changed = {change.who: self._board[change.who] for event in events for change in event.changes}
+        self._state = self._state | public_state(changed)
         self.events += events
         self.pending = pending
 
@@ -76,7 +79,7 @@ class Chronicle:
             "round": clock["round"],
             "turn": clock["turn"] or None,
             "order": clock["order"],
-            "state": public_state(self._board),
+            "state": self._state,
             "decision": pending
             if pending is None or pending.side == side
             else structs.replace(pending, options=None),
