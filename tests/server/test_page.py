@@ -78,9 +78,11 @@ def test_it_shows_the_legal_squares_where_they_are_and_each_actions_odds(client,
     sit(tab, game)
     tab.wait_for_selector("#squares button")
     assert actions(tab, "#squares") == [each for each in game.decision["options"] if each.startswith("move ")]
-    # The square between these two is the mover's own, so its token must be drawn there.
+    # The square between these two is the mover's own, so its token must be there. Column 3 is the middle.
     above, below = (tab.locator(f"[data-action='move 2,{y}']").bounding_box() for y in (1, 3))
     tab.mouse.move(above["x"] + above["width"] / 2, (above["y"] + below["y"] + below["height"]) / 2)
+    field = tab.locator("#map").bounding_box()
+    assert above["x"] + 1.5 * above["width"] == pytest.approx(field["x"] + field["width"] / 2, abs=1)
     assert "at 2,2" in tab.inner_text("#card")
     tab.click("#orders [data-action=pass]")
     assert tab.inner_text("[data-action='attack b'] .odds:has(em)") == "<img src=x>: loses HP (4.5) 50%"

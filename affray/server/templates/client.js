@@ -11,10 +11,15 @@ class Refusal extends Error {
 const apiKey = () => sessionStorage.getItem("key");
 
 async function call(method, path, token, body) {
-  const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(apiKey() && { "x-api-key": apiKey() }) };
-  const reply = await fetch(`v1/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
-    throw new Refusal({ code: "offline", message: "The server does not answer." });
-  });
+  const headers = {
+    ...(token && { authorization: `Bearer ${token}` }),
+    ...(apiKey() && { "x-api-key": apiKey() }),
+  };
+  const reply = await fetch(`v1/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(
+    () => {
+      throw new Refusal({ code: "offline", message: "The server does not answer." });
+    },
+  );
   if (!reply.ok) throw new Refusal((await reply.json()).error);
   return reply.headers.get("content-type") === "application/json" ? reply.json() : reply.blob();
 }
@@ -31,7 +36,11 @@ class Seat {
   /** Hands over every update once, across restarts of the server. */
   follow(heard, troubled, since = 0) {
     const address = new URL(`v1/${this.path}/feed`, location.href.replace(/^http/, "ws"));
-    address.search = new URLSearchParams({ since, ...(this.token && { token: this.token }), ...(apiKey() && { key: apiKey() }) });
+    address.search = new URLSearchParams({
+      since,
+      ...(this.token && { token: this.token }),
+      ...(apiKey() && { key: apiKey() }),
+    });
     const socket = new WebSocket(address);
     socket.onmessage = ({ data }) => {
       const update = JSON.parse(data);
@@ -41,7 +50,8 @@ class Seat {
     };
     socket.onclose = ({ code }) => {
       if ([1000, 4401, 4404].includes(code)) return;
-      if (code < 4000) troubled(new Refusal({ code: "offline", message: "The server does not answer. Trying again…" }));
+      if (code < 4000)
+        troubled(new Refusal({ code: "offline", message: "The server does not answer. Trying again…" }));
       setTimeout(() => this.follow(heard, troubled, since), 1500);
     };
   }

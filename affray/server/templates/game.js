@@ -16,7 +16,15 @@ class Board extends Stage {
 class Game {
   constructor(seat, overview, owner) {
     Object.assign(this, { seat, overview, owner, log: new Log() });
-    this.stage = new Board(byId("map"), overview.map.join("\n"), this.log);
+    this.stage = new Board(
+      byId("map"),
+      {
+        map: overview.map.join("\n"),
+        combatants: Object.values(overview.state),
+        objectives: overview.objectives,
+      },
+      this.log,
+    );
     /** Lines of the story that the stage has not yet come to. */
     this.untold = [];
     this.told = 0;
@@ -24,33 +32,44 @@ class Game {
     this.hurry = true;
     this.showing = Promise.resolve();
     document.title = byId("title").textContent = overview.title;
-    byId("about").textContent = `${overview.ruleset} rules · ${overview.side ? `you play ${overview.side}` : "watching"}`;
+    byId("about").textContent =
+      `${overview.ruleset} rules · ${overview.side ? `you play ${overview.side}` : "watching"}`;
     byId("undo").hidden = !(overview.undo && overview.side);
     byId("field").style.setProperty("--tallness", (overview.map.length + 1) / (overview.map[0].length + 1));
     this.listen();
-    seat.follow((update) => this.hear(update), (refusal) => toast(refusal.message));
+    seat.follow(
+      (update) => this.hear(update),
+      (refusal) => toast(refusal.message),
+    );
   }
 
   hear(update) {
     this.latest = update;
     update.events.forEach((event) => this.log.append(event));
-    this.showing = this.showing.then(() => this.catchUp()).catch((error) => toast(error.message));
+    this.showing = this.showing.then(() => this.catchUp()).catch(reportError);
   }
 
   async catchUp() {
     const { log, stage, latest } = this;
     if (this.told < latest.next) {
-      const story = await this.seat.get("/story", { since: this.told }).catch(() => ({ lines: [], next: this.told }));
+      const story = await this.seat
+        .get("/story", { since: this.told })
+        .catch(() => ({ lines: [], next: this.told }));
       this.untold.push(...story.lines);
       this.told = story.next;
     }
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const skip = html("button", { class: "option", click: () => (this.hurry = true) }, html("kbd", {}, "S"), html("b", {}, "skip ahead"));
+    const skip = html(
+      "button",
+      { class: "option", click: () => (this.hurry = true) },
+      html("kbd", {}, "S"),
+      html("b", {}, "skip ahead"),
+    );
     if (log.n + 1 < latest.next) this.orders?.say(skip);
     while (log.n + 1 < latest.next) {
       const scene = stage.take(log.forward());
       this.tell();
-      if (scene.ms && !(this.hurry || still || document.hidden)) await this.animate(scene.ms / PACE);
+      if (scene.ms && !(this.hurry || still || document.hidden)) await this.animate(scene);
     }
     this.tell();
     this.muster();
@@ -60,16 +79,17 @@ class Game {
     if (latest === this.latest && !latest.more) this.rest(latest);
   }
 
-  animate(ms) {
+  animate(scene) {
     this.muster();
     this.stage.follow();
     byId("lines").scrollTop = byId("lines").scrollHeight;
     const start = performance.now();
     return new Promise((done) => {
       const tick = () => {
-        this.stage.t = this.hurry ? 1 : clamp((performance.now() - start) / ms);
+        const elapsed = this.hurry ? Infinity : (performance.now() - start) * PACE;
+        const ms = this.stage.wind([scene], elapsed);
         this.stage.draw();
-        if (this.stage.t < 1) requestAnimationFrame(tick);
+        if (elapsed < ms) requestAnimationFrame(tick);
         else setTimeout(done, this.hurry ? 0 : 120);
       };
       tick();
@@ -92,7 +112,9 @@ class Game {
       byId("sides").replaceChildren();
       byId("cast").replaceChildren();
       this.cast = new Cast(this.stage);
-      this.orders = new Orders(this.seat, this.stage, this.cast, (action) => this.send("/choices", { action }));
+      this.orders = new Orders(this.seat, this.stage, this.cast, (action) =>
+        this.send("/choices", { action }),
+      );
     }
     this.cast.update();
   }
@@ -103,10 +125,22 @@ class Game {
     byId("verdict").hidden = !outcome;
     byId("save").disabled = !(outcome || this.owner);
     if (outcome) {
-      const words = outcome.winner ? `Victory for ${outcome.winner}` : outcome.ending === "draw" ? "A draw" : "Time runs out";
-      byId("verdict").replaceChildren(outcome.winner ? emblem(this.stage.liveries.of(outcome.winner)) : "", words);
-      const offer = (id, label) => html("button", { class: "option", click: () => byId(id).click() }, html("b", {}, label));
-      this.orders.say(html("h2", {}, words), offer("new", "fight another battle"), offer("save", "save the replay file"));
+      const words = outcome.winner
+        ? `Victory for ${outcome.winner}`
+        : outcome.ending === "draw"
+          ? "A draw"
+          : "Time runs out";
+      byId("verdict").replaceChildren(
+        outcome.winner ? emblem(this.stage.liveries.of(outcome.winner)) : "",
+        words,
+      );
+      const offer = (id, label) =>
+        html("button", { class: "option", click: () => byId(id).click() }, html("b", {}, label));
+      this.orders.say(
+        html("h2", {}, words),
+        offer("new", "fight another battle"),
+        offer("save", "save the replay file"),
+      );
     } else if (decision.options) this.orders.ask(decision);
     else this.orders.say(html("p", {}, `Waiting for ${decision.side}…`));
   }
@@ -120,7 +154,7 @@ class Game {
       await this.seat.post(route, { decision, ...body });
     } catch (refusal) {
       toast(refusal.message);
-      this.showing = this.showing.then(() => this.catchUp());
+      this.hear({ ...this.latest, events: [] });
     }
   }
 

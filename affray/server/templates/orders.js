@@ -30,14 +30,25 @@ class Orders {
     for (const option of decision.options) {
       const [, way, x, y] = SQUARE.exec(option) ?? [];
       if (!way || this.stage.log.board.has(option.slice(option.indexOf(" ") + 1))) listed.push(option);
-      else ways.set(way, ways.get(way) ?? []).get(way).push({ option, x, y });
+      else
+        ways
+          .set(way, ways.get(way) ?? [])
+          .get(way)
+          .push({ option, x, y });
     }
     const fields = this.stage.log.board.get(decision.chooser);
     const buttons = listed.map((option, place) => this.button(option, place));
-    const tabs = [...ways].map(([way, squares]) => html("button", { "data-way": way, click: () => this.mark(way, squares) }, spaced(way)));
+    const tabs = [...ways].map(([way, squares]) =>
+      html("button", { "data-way": way, click: () => this.mark(way, squares) }, spaced(way)),
+    );
     const question = decision.kind === "reaction" ? "A reaction" : "Your pick";
     this.say(
-      html("h2", { "data-decision": decision.id }, emblem(this.stage.liveries.of(decision.side)), this.cast.nameOf(decision.chooser)),
+      html(
+        "h2",
+        { "data-decision": decision.id },
+        emblem(this.stage.liveries.of(decision.side)),
+        this.cast.nameOf(decision.chooser),
+      ),
       html("p", {}, QUESTIONS[decision.topic] ?? `${question}: ${spaced(decision.topic)}.`),
       html("div", { class: "ways", hidden: tabs.length ? null : "" }, tabs),
       ...buttons,
@@ -61,8 +72,12 @@ class Orders {
     return html(
       "button",
       {
-        class: "option", "data-action": option, "data-target": target,
-        click: () => this.choose(option), pointerenter: point(target), pointerleave: point(null),
+        class: "option",
+        "data-action": option,
+        "data-target": target,
+        click: () => this.choose(option),
+        pointerenter: point(target),
+        pointerleave: point(null),
       },
       place < 9 && html("kbd", {}, place + 1),
       html("b", {}, [spaced(word), ...(target ? [this.cast.nameOf(target)] : rest)].join(" ")),
@@ -72,19 +87,31 @@ class Orders {
 
   /** Goes to the first option that is aimed at a combatant. */
   aim(who) {
-    [...byId("orders").querySelectorAll("[data-target]")].find((button) => button.dataset.target === who)?.focus();
+    [...byId("orders").querySelectorAll("[data-target]")]
+      .find((button) => button.dataset.target === who)
+      ?.focus();
   }
 
   mark(way, squares) {
-    for (const tab of byId("orders").querySelectorAll("[data-way]")) tab.setAttribute("aria-pressed", tab.dataset.way === way);
+    for (const tab of byId("orders").querySelectorAll("[data-way]"))
+      tab.setAttribute("aria-pressed", tab.dataset.way === way);
     const { decision } = this;
     const button = ({ option, x, y }) => {
       const weigh = () => {
         clearTimeout(this.timer);
-        this.timer = setTimeout(() => this.decision === decision && this.weigh(decision, option, byId("hint"), `${spaced(option)}:`), 120);
+        this.timer = setTimeout(
+          () =>
+            this.decision === decision && this.weigh(decision, option, byId("hint"), `${spaced(option)}:`),
+          120,
+        );
       };
       const place = { style: `--x: ${x}; --y: ${y}`, "aria-label": option, "data-action": option };
-      return html("button", { ...place, click: () => this.choose(option), pointerenter: weigh, focus: weigh });
+      return html("button", {
+        ...place,
+        click: () => this.choose(option),
+        pointerenter: weigh,
+        focus: weigh,
+      });
     };
     byId("squares").replaceChildren(...squares.map(button));
   }
@@ -104,8 +131,15 @@ class Orders {
     for (const { who, what, chance: share, mean } of odds.prospects) {
       const line = lines.set(who, lines.get(who) ?? []).get(who);
       const amount = mean && mean !== 1 ? ` (${mean.toFixed(1)})` : "";
-      line.push(line.length ? " · " : "", `${what}${amount} `, html("em", {}, `${odds.exact ? "" : "≈"}${chance(share)}`));
+      line.push(
+        line.length ? " · " : "",
+        `${what}${amount} `,
+        html("em", {}, `${odds.exact ? "" : "≈"}${chance(share)}`),
+      );
     }
-    element.replaceChildren(heading ?? "", ...[...lines].map(([who, line]) => html("span", {}, `${this.cast.nameOf(who)}: `, line)));
+    element.replaceChildren(
+      heading ?? "",
+      ...[...lines].map(([who, line]) => html("span", {}, `${this.cast.nameOf(who)}: `, line)),
+    );
   }
 }

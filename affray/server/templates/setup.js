@@ -19,11 +19,18 @@
       const listed = Object.entries(catalog.scenarios);
       for (const label of new Set(listed.map(([, { ruleset }]) => ruleset))) {
         const own = listed.filter(([, { ruleset }]) => ruleset === label);
-        scenario.append(html("optgroup", { label: `${label} rules` }, own.map(([name, { title }]) => option(name, title))));
+        scenario.append(
+          html(
+            "optgroup",
+            { label: `${label} rules` },
+            own.map(([name, { title }]) => option(name, title)),
+          ),
+        );
       }
       if ("ogre-bridge" in catalog.scenarios) scenario.value = "ogre-bridge";
       agent.append(...Object.keys(catalog.agents).map((name) => option(name)));
-      scenario.onchange = () => side.replaceChildren(...catalog.scenarios[scenario.value].sides.map((name) => option(name)));
+      scenario.onchange = () =>
+        side.replaceChildren(...catalog.scenarios[scenario.value].sides.map((name) => option(name)));
       agent.onchange = () => (byId("manner").textContent = `It ${catalog.agents[agent.value]}.`);
       scenario.onchange();
       agent.onchange();
@@ -34,8 +41,17 @@
 
   async function fight() {
     if (!catalog) return start();
-    const sides = catalog.scenarios[scenario.value].sides.map((name) => [name, name === side.value ? "person" : agent.value]);
-    const wanted = { scenario: scenario.value, sides: Object.fromEntries(sides), seed: seed.value || null, undo: true, wait: 0 };
+    const sides = catalog.scenarios[scenario.value].sides.map((name) => [
+      name,
+      name === side.value ? "person" : agent.value,
+    ]);
+    const wanted = {
+      scenario: scenario.value,
+      sides: Object.fromEntries(sides),
+      seed: seed.value || null,
+      undo: true,
+      wait: 0,
+    };
     const { battle, tokens, owner } = await call("POST", "battles", null, wanted);
     sessionStorage.setItem(battle, owner);
     location.hash = new URLSearchParams({ battle, token: tokens[side.value] });
