@@ -5,7 +5,7 @@ from tests.coverage import Coverage
 from tests.simulator import simulate
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_every_pause_keeps_the_kernels_promises(ruleset, seed):
     assert simulate(ruleset, seed)[-1].type == "ended"

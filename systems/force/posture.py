@@ -85,7 +85,9 @@ def too_high(t: Field, unit: Fighter, target: Fighter) -> bool:
 def out_of_reach(t: Field, unit: Fighter, target: Fighter) -> str | None:
     if target not in t.foes_beside(unit):
         return not_adjacent(t, unit, target)
-    return f"{target.id} is out of reach overhead" if too_high(t, unit, target) else None
+    if target.status.conditions and too_high(t, unit, target):
+        return f"{target.id} is out of reach overhead"
+    return None
 
 
 def threatens(t: Field, foe: Fighter, unit: Fighter) -> bool:
@@ -103,7 +105,7 @@ class Act(Verb[Fighter, Rules]):
     """Among the moves: whether the move is still to come after it."""
 
     def barred(self, t: Field, unit: Fighter) -> str | None:
-        now = posture(unit)
+        now = posture(unit) if unit.status.conditions or unit.turn.casting or unit.grapple.holds else FREE
         if now in self.postures:
             return self.lacks(t, unit)
         return self.needs if now == FREE else _BECAUSE[now]

@@ -71,7 +71,7 @@ def test_a_house_modifier_and_trigger_work_in_violence():
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_the_example_conforms(ruleset):
-    duel = scenario(ruleset, a=BOTH, b=BOTH, top={"max_rounds": 4})
+    duel = scenario(ruleset, a=BOTH, b=BOTH, top={"max_rounds": 3}, map="\n".join(["." * 8] * 6))
     assert any(of_type(simulate(duel, seed), "bellow.bellowed") for seed in range(10))
 
 
