@@ -53,6 +53,9 @@ class Verb(Generic[U, R]):
         """Why not with this argument."""
         return f"{self.word} takes nothing after it" if argument else None
 
+    def legal(self, t: Table[U, R], unit: U) -> Iterable[str]:
+        return [each for each in self.arguments(t, unit) if self.refusal(t, unit, each) is None]
+
     def offered(self, t: Table[U, R], unit: U) -> bool:
         """Whether some argument is legal."""
         return any(self.refusal(t, unit, argument) is None for argument in self.arguments(t, unit))
@@ -74,8 +77,7 @@ class Menu(Generic[U, R]):
             f"{word} {argument}" if argument else word
             for word, verb in self.verbs.items()
             if verb.barred(t, unit) is None
-            for argument in verb.arguments(t, unit)
-            if verb.refusal(t, unit, argument) is None
+            for argument in verb.legal(t, unit)
         ]
         return (*found, self.last)
 

@@ -43,6 +43,7 @@ class Grid:
         self.inside = sum(((1 << self.width) - 1) << self.square((0, y)) for y in range(self.height))
         self.ground = self.open ^ self.masks[DROP]
         self.walled = any(WALL in row for row in rows)
+        self._labels: dict[int, str] = {}
         self._parsed: dict[str, int] = {}
         self._clear = lru_cache(maxsize=1 << 16)(self._line_is_clear)
         self._shapes: dict[int, tuple[tuple[int, ...], int]] = {}
@@ -57,8 +58,10 @@ class Grid:
         return column - 1, row - 1
 
     def label(self, square: int) -> str:
-        row, column = divmod(square, self.stride)
-        return f"{column - 1},{row - 1}"
+        found = self._labels.get(square)
+        if found is None:
+            found = self._labels[square] = "{},{}".format(*self.at(square))
+        return found
 
     def parse(self, label: str) -> int | None:
         """The square that `label` would print as exactly this text, if it is on the map."""

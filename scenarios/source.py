@@ -12,7 +12,7 @@ from affray.engine.errors import ScenarioError
 from affray.engine.files import read_text
 from affray.systems.common.schema import Path
 
-MOST_BYTES = 2 << 20
+MOST_BYTES = 1 << 20
 MOST_NESTING = 32
 
 _KEY = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""

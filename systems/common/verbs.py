@@ -91,6 +91,10 @@ class Going(Verb[U, R]):
     def arguments(self, t: Table[U, R], unit: U) -> Iterable[str]:
         return map(t.grid.label, squares_in(self.reach(t, unit).ends))
 
+    def legal(self, t: Table[U, R], unit: U) -> Iterable[str]:
+        # The ends of the reach are the very test that `refusal` makes.
+        return self.arguments(t, unit)
+
     def offered(self, t: Table[U, R], unit: U) -> bool:
         # Free floor next door settles it without a search.
         if unit.body.span == 1 and self.feet(t, unit) >= FEET_PER_SQUARE:

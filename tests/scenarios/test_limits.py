@@ -5,7 +5,7 @@ import affray
 DUEL = 'ruleset = "force"\ncombatants = [{ id = "a", side = "a" }, { id = "b", side = "b" }]\n'
 
 PAST_A_LIMIT = {
-    "larger than the limit of 2 MiB": DUEL + "#" * (2 << 20),
+    "larger than the limit of 1 MiB": DUEL + "#" * (1 << 20),
     "line 3: lists, tables and keys nest 32 deep": DUEL + "x = " + "[" * 100_000,
     "line 3: lists, tables and keys nest": DUEL + "x." * 100_000 + "x = 1",
     "line 1: lists, tables and keys nest": '{"x":' * 100_000,
