@@ -97,10 +97,10 @@ def report(when, env, policy, battles):
     print(f"{when}: {wins} wins, {losses} losses and {battles - wins - losses} undecided against random")
 
 
-def main(episodes=3000):
+def main(episodes=1600):
     env = gym_env(SCENARIO, "red", opponent="random", limits=Limits.fitting(SCENARIO), reward=reward)
     policy = Policy(env.layout.size, env.layout.action_count, np.random.default_rng(1))
-    trials = max(1, episodes // 10)
+    trials = max(1, episodes // 8)
     report("Untrained", env, policy, trials)
     for start in range(0, episodes, BATCH):
         steps = [step for seed in range(start, start + BATCH) for step in episode(env, policy, seed)[0]]
