@@ -5,7 +5,8 @@ from affray.systems.common.schema import Fault, Path
 
 from .source import Source, loose
 
-_MOST_SHOWN = 25
+_MOST = 50
+"""Past this many, the file is hardly a scenario, and looking on would only take time."""
 
 
 class Faults:
@@ -27,6 +28,8 @@ class Faults:
 
     def add_at(self, place: str, message: str) -> None:
         self._found[f"{place}: {message}"] = None
+        if len(self._found) > _MOST:
+            self.check()
 
     def add_override(self, written: str, message: str) -> None:
         self.add_at(f"override {written}", message)
@@ -67,7 +70,5 @@ class Faults:
         if len(found) == 1:
             raise ScenarioError(found[0])
         if found:
-            more = [f"… and {len(found) - _MOST_SHOWN} more"] if len(found) > _MOST_SHOWN else []
-            raise ScenarioError(
-                "\n  ".join([f"{len(found)} faults in the scenario:", *found[:_MOST_SHOWN], *more])
-            )
+            count = f"More than {_MOST}" if len(found) > _MOST else len(found)
+            raise ScenarioError("\n  ".join([f"{count} faults in the scenario:", *found[:_MOST]]))

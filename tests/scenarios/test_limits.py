@@ -26,6 +26,12 @@ def test_a_file_past_a_limit_is_refused_with_the_limit(tmp_path, message):
         affray.load(tmp_path / "big.toml")
 
 
+def test_the_search_for_faults_stops_at_fifty():
+    with pytest.raises(affray.ScenarioError, match=r"^More than 50 faults") as caught:
+        affray.load({"ruleset": "force", **{f"key{number}": 1 for number in range(10_000)}})
+    assert len(str(caught.value).splitlines()) == 51
+
+
 def test_includes_are_limited_in_number(tmp_path):
     for number in range(40):
         (tmp_path / f"{number}.toml").write_text(f'include = "{number + 1}.toml"\n' + DUEL * (not number))
