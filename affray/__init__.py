@@ -39,7 +39,7 @@ __all__ = [
     "odds",
 ]
 
-_ON_DEMAND = ("envs", "house", "playtest", "testing", "tournament", "training", "viewer")
+_ON_DEMAND = ("envs", "house", "playtest", "testing", "training", "viewer")
 
 
 def __getattr__(name: str) -> ModuleType:
