@@ -120,7 +120,7 @@ class Decision:
         self.menu = menu
         self.subject = subject
         """What the rule is in the middle of, for bundled agents to weigh."""
-        self._options = menu if type(menu) is tuple else None
+        self._options: tuple[str, ...] | None = None
 
     @property
     def chooser(self) -> str:
@@ -140,8 +140,10 @@ class Decision:
 
     @property
     def options(self) -> tuple[str, ...]:
+        if isinstance(self.menu, tuple):
+            return self.menu
         if self._options is None:
-            if self.table is None or isinstance(self.menu, tuple):
+            if self.table is None:
                 raise RuntimeError(
                     "this decision is past; an agent must read its options while it is choosing"
                 )

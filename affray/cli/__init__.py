@@ -1,5 +1,6 @@
 """The command line. Each command is a module, imported only when it is run."""
 
+import gc
 import os
 import sys
 import traceback
@@ -56,6 +57,8 @@ def build() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 is done, 1 a check that failed, and 2 bad input."""
+    # A battle makes many short-lived tuples and hardly a cycle, so frequent collection is waste.
+    gc.set_threshold(20_000)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *where: aside(f"affray: warning: {message}")
