@@ -16,6 +16,8 @@ ARMIES = {
     "force": {"ogre-bridge": "heroes", "duel-of-masters": "fencers", "kobold-swarm": "knights"},
     "violence": {"street-fight": "cutthroats", "tavern-brawl": "regulars", "mounted-charge": "riders"},
 }
+SLOW = ("tavern-brawl", "mounted-charge")
+"""A search costs three times as much in these, so they get five eighths of the battles."""
 PAIRS = (("tactician", "random"), ("tactician", "brawler"), ("mcts", "tactician"))
 
 
@@ -49,7 +51,8 @@ def main() -> None:
     for ruleset in options.ruleset or ARMIES:
         rows = []
         for scenario, army in ARMIES[ruleset].items():
-            counts = [options.searches if "mcts" in pair else options.battles for pair in PAIRS]
+            searches = options.searches * 5 // 8 if scenario in SLOW else options.searches
+            counts = [searches if "mcts" in pair else options.battles for pair in PAIRS]
             rows.append(
                 [
                     match(scenario, army, pair, battles, options.seed, options.workers)

@@ -141,3 +141,13 @@ def test_it_saves_its_last_breath_while_many_foes_remain():
 
     assert chains(2) == "attack c"
     assert chains(1) == "decline"
+
+
+def test_a_grand_master_feints_and_throws_its_foe_over_a_drop():
+    master = SWORD | {"at": [6, 5], "hr": 30, "fr": 6, "mastery": {"feint": "grand-master"}}
+    battle = until(scenario("force", CLIFF, a=master, b=SWORD | {"at": [7, 5], "resist": 40}), "action")
+    assert ask(battle) == "feint b"
+    battle.choose("feint b")
+    if battle.decision.topic == "feint-follow-up":
+        battle.choose("decline")
+    assert ask(battle) == "throw b"
