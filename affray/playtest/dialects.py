@@ -27,6 +27,8 @@ class Dialect:
     """The field that harm changes."""
     vigour: Callable[[Any], int]
     """From the gauge, what one who is still in the fight adds to its side's strength."""
+    ceiling: str | None
+    """The field that has the gauge's value when unhurt, unless that is 0."""
     fells: str
     fates: tuple[str, ...]
     deciding: Mapping[str, str]
@@ -40,6 +42,7 @@ DIALECTS = {
         "damage",
         "hp",
         int,
+        "max_hp",
         "kills",
         ("dead", "fallen", "unconscious"),
         {
@@ -63,6 +66,7 @@ DIALECTS = {
         "Injuries",
         "injuries",
         lambda injuries: 60 // (1 + injuries),
+        None,
         "foes\nDowned",
         ("dead", "critical", "unconscious", "fallen", "injured"),
         {"attack": EXCHANGE, "shoot": "shot", "injure": "injury", "break": "break"},

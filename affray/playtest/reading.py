@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     chosen: Used
     succeeded: Used
     left: dict[str, float]
-    """Each side's strength at the end, as a share of its start."""
+    """Each side's strength at the end, as a share of all its members' when unhurt."""
     low_point: tuple[float, float, int]
     """When the winner was farthest behind: its strength, its best rival's, and the round."""
 
@@ -64,13 +64,20 @@ class Reader:
         self._strength = dict.fromkeys(scenario.sides, 0)
         for who, vigour in self._vigour.items():
             self._strength[self._sides[who]] += vigour
+        self._unhurt = {
+            unit.id: dialect.vigour(start.read(unit.id, dialect.ceiling) if dialect.ceiling else 0)
+            for unit in roster
+        }
+        self._full = dict.fromkeys(scenario.sides, 0)
+        for who, vigour in self._unhurt.items():
+            self._full[self._sides[who]] += vigour
         self._attempts = lru_cache(maxsize=4096)(partial(_attempt, dialect))
 
     def read(self, events: Sequence[Event], winner: str | None) -> Reading:
         places, sides, attacks, attempts = self._places, self._sides, self._attacks, self._attempts
         gauge, vigour_of = self._dialect.gauge, self._dialect.vigour
         postures, vigour, strength = set(self._postures), dict(self._vigour), dict(self._strength)
-        full = dict(strength)
+        full, ceiling = dict(self._full), self._dialect.ceiling
         figures = [0] * (len(places) * len(FIGURES))
         chosen: Used = {}
         succeeded: Used = {}
@@ -86,19 +93,24 @@ class Reader:
                 if worked:
                     succeeded[attempt[1]] = succeeded.get(attempt[1], 0) + 1
 
-        def weaken(who: str, now: int) -> None:
+        def weigh() -> None:
             nonlocal low_point
-            side = sides[who]
-            strength[side] += now - vigour[who]
-            vigour[who] = now
-            if side == winner:
-                own, rival = strength[side] / (full[side] or 1), 0.0
+            if winner is not None:
+                own, rival = strength[winner] / full[winner], 0.0
                 for other in strength:
-                    if other != side and strength[other] > rival * full[other]:
+                    if other != winner and strength[other] > rival * full[other]:
                         rival = strength[other] / full[other]
                 if rival - own > low_point[1] - low_point[0]:
                     low_point = own, rival, round_now
 
+        def restate(who: str, now: int) -> None:
+            side, change = sides[who], now - vigour[who]
+            strength[side] += change
+            vigour[who] = now
+            if (change < 0) == (side == winner):
+                weigh()
+
+        weigh()
         event: Any
         for event in events:
             kind = type(event)
@@ -140,7 +152,7 @@ class Reader:
                     if event.by and sides[event.by] != sides[event.who]:
                         figures[places[event.by] + DEALT] += harm
                 elif kind is WentOut and event.who in vigour:
-                    weaken(event.who, 0)
+                    restate(event.who, 0)
                     del vigour[event.who]
                     if event.by and sides[event.by] != sides[event.who]:
                         figures[places[event.by] + FELLED] += 1
@@ -151,16 +163,18 @@ class Reader:
                     settle(event.who, "attack", True)
                 elif kind is Mustered:
                     # Hit points that are dice have been rolled by now.
-                    full.update(strength)
                     low_point = (1.0, 1.0, round_now)
+                    weigh()
                 for change in event.changes:
                     form = type(change)
                     if form is Set:
                         if change.field == gauge and change.who in vigour:
-                            weaken(change.who, vigour_of(change.value))
+                            restate(change.who, vigour_of(change.value))
+                        elif change.field == ceiling:
+                            full[sides[change.who]] += change.value - self._unhurt[change.who]
                     elif form is Add and change.condition in (HELD, PRONE):
                         postures.add((change.who, change.condition))
                     elif form is Remove:
                         postures.discard((change.who, change.condition))
-        left = {side: strength[side] / (full[side] or 1) for side in strength}
+        left = {side: strength[side] / full[side] for side in strength}
         return Reading(attack_rolls, figures, chosen, succeeded, left, low_point)

@@ -104,7 +104,8 @@ class Tally:
                     f"won by {bout.winner}" if bout.winner else f"a {bout.ending}"
                 )
             elif name == "comeback":
-                why = f"{bout.winner} won from {own:.0%} strength against {rival:.0%}, in round {when}"
+                moment = f"in round {when}" if when else "at the start"
+                why = f"{bout.winner} won from {own:.0%} strength against {rival:.0%}, {moment}"
             else:
                 why = f"{bout.winner} won with {abs(claim):.0%} strength left"
             if name != "comeback" or claim > 0:

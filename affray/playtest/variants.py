@@ -66,7 +66,7 @@ def _boost_force(block: dict[str, Any], fields: Mapping[str, Any], stat: str, st
     elif stat == "hp":
         if isinstance(block.get("hp"), str):
             rolled = dice(block["hp"])
-            block["hp"] = f"{rolled.count}d{rolled.sides}{rolled.bonus + step:+}"
+            block["hp"] = f"{rolled.count}d{rolled.sides}" * bool(rolled.count) + f"{rolled.bonus + step:+}"
         else:
             block["hp"] = (fields["hp"] or fields["max_hp"]) + step
         if block.get("max_hp"):

@@ -177,6 +177,13 @@ def test_the_notable_fights_are_the_extremes():
     assert deficit(found["comeback"]) == max(map(deficit, battles)) > 0
 
 
+def test_strength_is_a_share_of_full_health_whatever_a_battle_starts_with():
+    data = duel({"hp": "1d1+1", "max_hp": 8, "hr": 99}, {"hp": "1d1"})
+    report = playtest(data, battles=5, seed=1, agents={"blue": Prefers("pass")})
+    assert report.notable["closest"].why == "red won with 25% strength left"
+    assert report.notable["comeback"].why == "red won from 25% strength against 100%, at the start"
+
+
 def test_there_is_no_upset_when_one_side_always_wins():
     report = playtest(duel({"hp": 900}), battles=20, seed=1)
     assert report.wins["blue"] == 0
