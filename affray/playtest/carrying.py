@@ -14,6 +14,7 @@ from ..scenarios.scenario import Scenario
 from .dialects import GONE
 
 _OF_A_HOLD = ("grappled", "restrained", "helpless", "pinned", "choking")
+_KIT = {"weapons", "missiles", "armor", "spells", "skills"}
 _ABSENT = {"force": "dead", "violence": "fallen"}
 """A starting condition that keeps somebody out, and calls for no roll."""
 
@@ -90,12 +91,15 @@ def with_party(scenario: Scenario, first: Scenario, side: str, instead_of: str) 
     data["combatants"] = party + [block for block in data["combatants"] if block not in gone]
     for objective in data["objectives"]:
         objective["side"] = side if objective["side"] == instead_of else objective["side"]
+    # The party brings its own weapons and spells, where this encounter has none by those names.
+    for name in _KIT & data["rules"].keys():
+        data["rules"][name] = first.to_dict()["rules"][name] | data["rules"][name]
     if "medics" in data["rules"]:
         data["rules"]["medics"] = [side if each == instead_of else each for each in data["rules"]["medics"]]
     try:
         return replace(load(data), title=scenario.title)
     except ScenarioError as error:
         raise ScenarioError(
-            f"{scenario.title}: {side} cannot take the place of its {instead_of}, "
+            f"{scenario.title}: the party cannot take the place of its {instead_of}, "
             f"so write them into it with the same ids; {error}"
         ) from None

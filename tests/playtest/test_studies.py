@@ -210,7 +210,8 @@ def test_a_day_begins_as_a_playtest_does_and_a_rest_makes_it_easier():
 
 def test_the_party_takes_the_place_of_a_side_that_has_none_of_it():
     other = duel({"id": "stranger", "side": "green", "hp": 900})
-    result = day([duel(), other], **RUN)
+    first = duel({"weapon": "ladle"}, rules={"weapons": {"ladle": {"damage": "1d4"}}})
+    result = day([first, other], **RUN)
     assert (result.replaced, list(result.fit)) == ({2: "green"}, ["a"])
     assert result.encounters[1].win_rate.high < 0.9
 
