@@ -185,6 +185,7 @@ def test_a_roll_opens_into_its_terms_and_rule_and_a_choice_into_its_note(watch):
     assert terms == [[str(roll.faces[0]), "d20"], ["+60", "FR"], [str(roll.total), "total"], ["10", "FD"]]
     assert tab.get_attribute(".terms", "aria-label") == working(roll)
     assert "rule F8.3" in tab.inner_text(".detail")
+    assert "a chose grind" in tab.inner_text(".detail")
 
     choice = next(event for event in of_type(battle.events, "chose") if event.note)
     tab.click(f'#lines [data-n="{choice.n}"] > button')

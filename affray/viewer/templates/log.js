@@ -82,8 +82,11 @@ class Log {
 
   /** The choice that led to an event, or that it is. */
   choiceBehind(event) {
-    while (event && event.type !== "chose") event = event.cause < event.n ? this.events[event.cause] : null;
-    return event ?? null;
+    while (event.type !== "chose" && (event.cause ?? event.n) < event.n) event = this.events[event.cause];
+    if (event.type === "chose") return event;
+    // An action that a later phase resolves, such as a spell, starts a chain of causes of its own.
+    const latest = this.recall(event.n, (each) => each.type === "chose");
+    return latest?.who === event.who && latest?.topic === "action" ? latest : null;
   }
 }
 

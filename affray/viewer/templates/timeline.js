@@ -80,7 +80,7 @@ class Timeline {
     // Each band is named where it is widest.
     const label = (side, place) => {
       const { n, wins } = points.reduce((best, point) =>
-        point.wins[place] > best.wins[place] ? point : best,
+        point.wins[place] >= best.wins[place] ? point : best,
       );
       const middle =
         (wins.slice(0, place).reduce((total, each) => total + each, 0) + wins[place] / 2) / rollouts;

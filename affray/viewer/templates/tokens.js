@@ -72,7 +72,7 @@ function drawName(pen, name, pixels) {
     .map((line) => line.join(" "))
     .filter(Boolean);
   const size =
-    pixels > 24
+    pixels > 28
       ? Math.min(pixels > 45 ? 0.44 : 0.7, ...lines.map((line) => 1.42 / pen.measure(line, 1, SERIF)))
       : 0;
   if (size * pixels >= 9.5) {
