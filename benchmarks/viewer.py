@@ -6,13 +6,13 @@ It needs `chromium` on PATH. It exits 1 if scrubbing costs more than `MOST` time
 """
 
 import shutil
-import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 import affray
 from affray.viewer import page
@@ -53,6 +53,12 @@ def fight(combatants: int, folder: Path) -> tuple[Path, int]:
     return path, len(battle.events)
 
 
+def cpu_by_process(browser: Browser) -> dict[int, float]:
+    """Unlike the time on the clock, this holds up on a busy machine."""
+    found = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    return {each["id"]: each["cpuTime"] for each in found["processInfo"]}
+
+
 def main() -> int:
     costs = {}
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
@@ -62,17 +68,20 @@ def main() -> int:
         print(f"Chromium {browser.version}, 1280 × 760; medians of {RUNS} openings, and {FRAMES} frames")
         for count in (0, 10, 100):
             path, events = fight(count, folder) if count else (folder / "empty.html", 0)
-            openings = []
+            openings, efforts = [], []
             for _ in range(RUNS):
                 for old in browser.contexts:
                     old.close()
                 tab = browser.new_page(viewport={"width": 1280, "height": 760})
-                start = time.perf_counter()
+                before, start = cpu_by_process(browser), time.perf_counter()
                 tab.goto(path.as_uri())
                 tab.evaluate(PAINTED)
                 openings.append(time.perf_counter() - start)
+                efforts.append(sum(cpu - before.get(pid, 0) for pid, cpu in cpu_by_process(browser).items()))
             print(f"\n{count} combatants, {events:,} events, {path.stat().st_size / 1e6:.2f} MB")
-            print(f"  opens in {statistics.median(openings):.2f} s")
+            print(
+                f"  opens in {median(openings):.2f} s, for {median(efforts):.2f} s of the whole browser's CPU"
+            )
             if not count:
                 continue
             meter = tab.context.new_cdp_session(tab)
