@@ -6,7 +6,6 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -37,9 +36,6 @@ COMMANDS = {
     "list": ("scenarios:list_bundled", "Show the bundled scenarios, agents, creatures and traits."),
 }
 """Each summary stands here so that `--help` need import no command."""
-COMMANDS = {
-    name: entry for name, entry in COMMANDS.items() if find_spec(f"{__name__}.{entry[0].partition(':')[0]}")
-}
 
 
 def build() -> App:

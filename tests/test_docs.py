@@ -1,0 +1,73 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/odds.md", "docs/house-rules.md"])
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert blocks(page, "python")
+    for code in blocks(page, "python"):
+        exec(code, {"__name__": __name__})
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/replays.md", "docs/odds.md"])
+def test_the_commands_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
+    commands = [
+        line[line.index("affray") + 1 :]
+        for line in lines
+        if line[:1] == ["affray"] or line[2:3] == ["affray"]
+    ]
+    assert commands
+    for command in commands:
+        fewer = ["--battles", "20", "--workers", "1"] * (command[0] in ("playtest", "compare"))
+        assert main([*command, *fewer]) == 0, command
+
+
+def test_the_scenario_page_shows_files_that_load(tmp_path):
+    scenario, shared = blocks("docs/scenarios.md", "toml")
+    assert affray.load(tomllib.loads(scenario)).title == "The ford"
+    (tmp_path / "armoury.toml").write_text(shared)
+    (tmp_path / "monsters.csv").write_text(blocks("docs/scenarios.md", "csv")[0])
+    (tmp_path / "ford.toml").write_text('include = ["armoury.toml", "monsters.csv"]\n' + scenario)
+    cast = affray.load(tmp_path / "ford.toml", {"combatants.kobold.base": "orc-chief"}).to_dict()[
+        "combatants"
+    ]
+    assert (cast[1]["weapon"], cast[-1]["id"]) == ("flail", "raider-4")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
