@@ -174,7 +174,11 @@ def scenario_after(scenario: Scenario, event: Input) -> Scenario:
         entrants[place : place + 1] = [replace(entrant, fields=entrant.fields | {"at": block.at or (0, 0)})]
     data = {"rules": spelled_out(rules), "combatants": [spelled_out(each.sheet.block) for each in entrants]}
     return replace(
-        scenario, _setup=replace(setup, rules=rules, entrants=tuple(entrants)), _data=scenario._data | data
+        scenario,
+        _setup=replace(
+            setup, rules=rules, grid=Grid(setup.grid.rows, rules.rough_cost), entrants=tuple(entrants)
+        ),
+        _data=scenario._data | data,
     )
 
 

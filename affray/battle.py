@@ -96,7 +96,8 @@ class Battle:
         waiting = [self._side(side) for side in ([until] if isinstance(until, str) else until)]
         players = seat(self._scenario, agents)
         views = {side: View(self, side) for side in self._scenario.sides}
-        keys = [f"agent\0{runner.seed}\0{unit.id}" for unit in runner.table.roster]
+        # `runner.rng`, with its keys made once.
+        keys = [runner.rng_key(unit.id) for unit in runner.table.roster]
         choices, choose = runner.choices, runner.choose
         while (decision := runner.decision) is not None:
             unit = decision.unit

@@ -26,7 +26,8 @@ def squares_in(mask: int) -> list[int]:
 
 
 class Grid:
-    def __init__(self, rows: Sequence[str]) -> None:
+    def __init__(self, rows: Sequence[str], rough_cost: int = 2) -> None:
+        self.rough_cost = rough_cost
         self.rows = tuple(rows)
         self.width = len(rows[0])
         self.height = len(rows)

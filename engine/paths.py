@@ -11,15 +11,16 @@ from .world import World
 
 
 def flood(grid: Grid, start: int, span: int, passable: int, slow: int = 0) -> Iterator[int]:
-    """The anchors first reached at a cost of 0, 1, 2… A slow anchor costs two to enter."""
-    layer, late = start, 0
+    """The anchors first reached at a cost of 0, 1, 2… A slow anchor costs more to enter."""
+    layer, late = start, [0] * (grid.rough_cost - 1 if slow else 0)
     unseen = passable & ~start
-    while layer or late:
+    while layer or any(late):
         yield layer
         beside = grid.spread(layer, span) & unseen
         unseen ^= beside
         if slow:
-            layer, late = late | beside & ~slow, beside & slow
+            late.append(beside & slow)
+            layer = late.pop(0) | beside & ~slow
         else:
             layer = beside
 
@@ -62,7 +63,7 @@ class Reach:
         """`flood` up to the budget, with `spread` written out, since most of a move's time goes here."""
         stride, slow = self.grid.stride, self.slow
         southeast, southwest, northeast, northwest = self.grid.corners(self.span)
-        layer, late = 1 << self.start, 0
+        layer, late = 1 << self.start, [0] * (self.grid.rough_cost - 1 if slow else 0)
         layers, unseen = [layer], passable & ~layer
         for _ in range(self.budget):
             south = layer | (layer & southeast) << 1 | (layer & southwest) >> 1
@@ -70,9 +71,9 @@ class Reach:
             layer = (layer << 1 | layer >> 1 | south << stride | north >> stride) & unseen
             unseen ^= layer
             if slow:
-                held_up = layer & slow
-                layer, late = late | layer ^ held_up, held_up
-            if not (layer or late):
+                late.append(layer & slow)
+                layer = late.pop(0) | layer & ~slow
+            if not (layer or any(late)):
                 break
             layers.append(layer)
         return layers
@@ -97,7 +98,7 @@ class Reach:
         path = []
         while cost:
             path.append(goal)
-            cost -= 1 + (self.slow >> goal & 1)
+            cost -= grid.rough_cost if self.slow >> goal & 1 else 1
             if cost:
                 y, x = divmod(goal, stride)
                 for shift, corner in _homeward(x - home_x, y - home_y, stride):

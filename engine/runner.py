@@ -149,6 +149,13 @@ class Runner:
         answer(t, decision, action, note)
         self.advance(action)
 
+    def rng_key(self, who: str) -> str:
+        return f"agent\0{self.seed}\0{who}"
+
+    def rng(self, who: str) -> Rng:
+        """For this combatant's next decision. It follows from the log, so a resumed battle goes on alike."""
+        return Rng(self.rng_key(who), self.choices.get(who, 0))
+
     def tail(self) -> list[Event]:
         """The events of the procedure that is paused."""
         return self.table.since(self.table.boundary)

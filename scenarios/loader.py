@@ -120,7 +120,14 @@ def resolve(source: Source, overrides: Mapping[str, Any]) -> Scenario:
         "combatants": [spelled_out(convert(member.data, game.block)) for member in cast],
         "rules": spelled_out(rules),
     }
-    setup = Setup(game, rules, grid, tuple(entrants), document.max_rounds, document.objectives)
+    setup = Setup(
+        game,
+        rules,
+        Grid(grid.rows, rules.rough_cost),
+        tuple(entrants),
+        document.max_rounds,
+        document.objectives,
+    )
     return Scenario(title, game, setup, resolved)
 
 

@@ -55,7 +55,7 @@ def _made(choice: Any, ruleset: str) -> Agent:
     return agent
 
 
-def _own(block: Block, ruleset: str) -> Agent:
+def as_written(block: Block, ruleset: str) -> Agent:
     agent = bundled(block.agent, ruleset)
     if not block.tactics:
         return agent
@@ -78,4 +78,6 @@ def seat(scenario: Scenario, agents: AgentChoice | Mapping[str, AgentChoice] | N
         for key in made:
             if key not in keys:
                 raise AgentError(f"there is no side or combatant {key!r}; {suggest(str(key), keys)}")
-    return [made.get(each.id, made.get(each.side)) or _own(each.sheet.block, ruleset) for each in entrants]
+    return [
+        made.get(each.id, made.get(each.side)) or as_written(each.sheet.block, ruleset) for each in entrants
+    ]

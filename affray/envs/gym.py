@@ -10,7 +10,6 @@ from ..agents import AgentChoice, seat
 from ..battle import Battle
 from ..engine.decisions import PASS
 from ..engine.errors import IllegalAction, ScenarioError, suggest
-from ..engine.streams import Rng
 from ..scenarios.scenario import Scenario
 from ..view import Agent, View
 from .bits import Array
@@ -91,7 +90,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         runner = battle._runner
         while (decision := runner.decision) is not None and decision.side != self.side:
             agent, who = self._players[decision.unit.index], decision.chooser
-            rng = Rng(f"agent\0{runner.seed}\0{who}", runner.choices.get(who, 0))
+            rng = runner.rng(who)
             try:
                 action = agent.choose(View(battle, decision.side), decision, rng)
             except Exception as error:

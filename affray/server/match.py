@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from msgspec import json, structs
 
-from ..agents import bundled
+from ..agents import as_written, bundled
 from ..battle import Battle
 from ..engine import VERSION, logfile
 from ..engine.errors import AgentError, IllegalAction
 from ..engine.events import Chose, Event, throws
 from ..engine.history import standing_events
-from ..engine.streams import Rng
 from ..replays import Replay
 from ..view import View
 from .archive import Entry, Filed
@@ -71,12 +70,14 @@ class Match:
 
     def let_agents_play(self, seconds: float, but: str = "") -> None:
         """As `Battle.run` does, but for only so much CPU time, and stopping short of one agent."""
-        battle, runner = self.battle, self.battle._runner
+        battle, runner, ruleset = self.battle, self.battle._runner, self.battle.scenario.ruleset
         end = thread_time() + seconds
         while (name := self.agent) and name != but and (decision := runner.decision):
             unit = decision.unit
-            rng = Rng(f"agent\0{runner.seed}\0{unit.id}", runner.choices.get(unit.id, 0))
-            choice = bundled(name, battle.scenario.ruleset).choose(View(battle, unit.side), decision, rng)
+            rng = runner.rng(unit.id)
+            scripted = self.terms.sides.get(unit.side, SCRIPTED) == SCRIPTED
+            agent = as_written(unit.sheet.block, ruleset) if scripted else bundled(name, ruleset)
+            choice = agent.choose(View(battle, unit.side), decision, rng)
             try:
                 runner.choose(*([choice] if isinstance(choice, str) else choice))
             except IllegalAction as error:

@@ -25,6 +25,7 @@ Number = Annotated[int, Meta(ge=-1000, le=1000)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]
 Feet = Annotated[int, Meta(ge=0, le=5000)]
+Cost = Annotated[int, Meta(ge=1, le=20)]
 Square = tuple[Count, Count]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
-from ..common.schema import Count, DiceText, Feet, Name, Number, Positive, Strict
+from ..common.schema import Cost, Count, DiceText, Feet, Name, Number, Positive, Strict
 
 Rank = Literal["none", "basic", "skilled", "expert", "master", "grand-master"]
 RANKS: tuple[Rank, ...] = get_args(Rank)
@@ -215,6 +215,7 @@ class Rules(Strict, frozen=True):
     chain_cost: Literal["flat", "rising"]
     fd_mastery: Literal["in-stance", "always"]
     drop_feet: Annotated[int, Meta(ge=0, le=1000)]
+    rough_cost: Cost
     rolls: Rolls
     saves: Saves
     ratings: Bases

@@ -5,7 +5,7 @@ from typing import Literal
 
 from affray.engine.dice import dice
 
-from ..common.schema import Count, DiceText, Fault, Feet, Label, Name, Number, Positive, Strict, known
+from ..common.schema import Cost, Count, DiceText, Fault, Feet, Label, Name, Number, Positive, Strict, known
 
 Row = Literal["shove", "go-to-ground", "slam", "pommel", "throw", "joint-lock", "pin", "choke"]
 
@@ -107,6 +107,7 @@ class Rules(Strict, frozen=True):
     ground_lethality: Number
     hazard_lethality: Number
     medics: tuple[Label, ...]
+    rough_cost: Cost
     dice: DiceRules
     speed: Speed
     melee: Melee

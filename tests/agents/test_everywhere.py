@@ -20,7 +20,7 @@ MANEUVERS = {
     "force": """shoot cast shove takedown defensive-shove push-out trip wrestle grind escape release
         single-leg bear-hug double-leg hip-throw reversal feint stance catch-breath warding-wield brace
         steel-wall interpose vault slip withdraw take-off grip swallow cut-free stomp tail-sweep
-        snatch launch""",
+        snatch launch throw disarm""",
     "violence": """shoot reload injure grapple shove go-to-ground slam pommel throw joint-lock break pin
         choke stand pick-up""",
 }

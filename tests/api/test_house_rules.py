@@ -1,3 +1,4 @@
+import json
 import tomllib
 from fractions import Fraction
 from importlib.metadata import EntryPoint
@@ -10,6 +11,7 @@ from affray.house import Event, Trait
 from affray.systems import RULESETS
 from affray.systems.common import house
 from affray.testing import Drill, simulate
+from tests.server.support import serving
 from tests.support import of_type, rolls, scenario
 
 EXAMPLE = Path(__file__).parents[2] / "examples/house-rules"
@@ -78,6 +80,23 @@ def test_the_example_conforms(ruleset):
 def test_the_simulator_catches_a_rule_that_keeps_something_between_calls():
     with pytest.raises(AssertionError, match="a fork or a save"):
         simulate(scenario("force", a={"traits": ["hoarder"]}, b={"traits": ["hoarder"]}), 1)
+
+
+def test_it_works_in_a_playtest_the_viewer_and_the_backend():
+    data = tomllib.loads((EXAMPLE / "bellowers.toml").read_text())
+    bellowers = affray.load(data)
+    assert '"bellow"' in json.dumps(affray.playtest.playtest(bellowers, battles=3, seed=1).to_dict())
+    battle = affray.Battle(bellowers, 1)
+    battle.run()
+    assert " bellows at Guard " in affray.viewer.page(affray.Replay(battle._encoded().decode()))
+    with serving() as client:
+        sides = dict.fromkeys(bellowers.sides, "agent")
+        made = client.post("/v1/battles", json={"scenario": data, "sides": sides, "seed": "1", "wait": 10})
+        story = client.get(f"/v1/battles/{made.json()['battle']}/story")
+    # The same lines show that the backend follows the scenario's tactics, too.
+    assert [line["text"] for line in story.json()["lines"]] == [
+        line.strip() for line in battle.narrate().splitlines() if line
+    ]
 
 
 def test_its_replays_play_and_show_its_events_plainly_where_it_is_not_installed(installed):

@@ -8,7 +8,7 @@ import affray
 from affray.engine.components import Body
 from affray.engine.geometry import DIRECTIONS, away, feet, in_cone
 from affray.engine.grid import Grid, squares_in
-from affray.engine.paths import reach, slide
+from affray.engine.paths import flood, reach, slide
 from tests.support import scenario
 
 SIZES = {1: "medium", 2: "large", 3: "huge", 4: "gargantuan"}
@@ -42,10 +42,10 @@ def apart(one, other):
             yield a, Body(at, other)
 
 
-def table_with(marks, *bodies):
+def table_with(marks, *bodies, rough_cost=2):
     rows = ["".join(marks.get((x, y), ".") for x in range(SIDE)) for y in range(SIDE)]
     blocks = {who: {"at": body.at, "size": SIZES[body.span]} for who, body in zip("ab", bodies, strict=True)}
-    return scenario("force", map="\n".join(rows), **blocks)._setup.opening
+    return scenario("force", map="\n".join(rows), rules={"rough_cost": rough_cost}, **blocks)._setup.opening
 
 
 def scattered(rng, marks, *clear):
@@ -94,7 +94,7 @@ def test_a_cone_covers_a_quarter_of_the_circle(step):
     assert len(covered) == 3 + 5 + 7 + 9
 
 
-def slow_search(marks, start, foe, budget):
+def slow_search(marks, start, foe, budget, extra):
     """Square by square, as the rule reads."""
 
     def under(x, y):
@@ -115,7 +115,7 @@ def slow_search(marks, start, foe, budget):
             if not (
                 ahead in costs or walled or "_" in under(*ahead) or foe.at in squares(Body(ahead, start.span))
             ):
-                heapq.heappush(queue, (cost + 1 + ("~" in under(*ahead)), ahead))
+                heapq.heappush(queue, (cost + 1 + extra * ("~" in under(*ahead)), ahead))
     return costs
 
 
@@ -123,12 +123,18 @@ def slow_search(marks, start, foe, budget):
 def test_a_move_reaches_what_a_slow_search_reaches_by_paths_of_that_cost(seed):
     a, b = Body((5, 5), 1 + seed % 2), Body((4, 4))
     marks = scattered(random.Random(seed), "#~~_", a, b)
-    t = table_with(marks, a, b)
-    found, costs = reach(t, t.roster[0], 4), slow_search(marks, a, b, 4)
+    extra = seed % 3
+    t = table_with(marks, a, b, rough_cost=1 + extra)
+    found, costs = reach(t, t.roster[0], 4), slow_search(marks, a, b, 4, extra)
     assert {t.grid.at(square) for square in squares_in(found.ends)} == set(costs) - {a.at}
+    layers = flood(t.grid, 1 << found.start, a.span, found.passable, found.slow)
+    assert list(itertools.islice(layers, len(found.layers))) == found.layers
     for goal in squares_in(found.ends):
         path = found.path(goal)
-        assert sum(1 + ("~" in t.grid.under(square, a.span)) for square in path) == costs[t.grid.at(goal)]
+        assert (
+            sum(1 + extra * ("~" in t.grid.under(square, a.span)) for square in path)
+            == costs[t.grid.at(goal)]
+        )
 
 
 def test_nothing_reaches_or_sees_diagonally_past_a_walls_corner():
