@@ -24,6 +24,9 @@ Step = Callable[[AnyTable, Pick], None]
 Delta = frozenset[tuple[Slot, Any]]
 """A state, as its differences from the starting one."""
 
+ROLLS_A_BRANCH = 5
+"""A long branch takes longer to walk, so it counts once more for so many of its rolls."""
+
 MOVED_BY = "moved by"
 """Not a field: the type of the event that last placed a combatant, for telling a push from a step."""
 
@@ -171,6 +174,7 @@ class Question:
                 self._delta(tree, state)
                 yield state, Fraction(1), False
                 break
+            self._left -= tree.rolls // ROLLS_A_BRANCH
             more = unfinished(tree)
             yield self._delta(tree, state), tree.chance(), more
             if not tree.next_path():

@@ -118,12 +118,6 @@ def reach(world: World[Any, Any], unit: Unit, budget: int, flying: bool = False)
     return found
 
 
-def steps_open(world: World[Any, Any], unit: Unit) -> list[int]:
-    """The free anchors on the ground one step away, in reading order."""
-    grid = world.grid
-    return squares_in(grid.spread(1 << unit.square, unit.body.span) & free_anchors(world, unit, grid.ground))
-
-
 def nearest_free(world: World[Any, Any], unit: Unit, around: Unit) -> int | None:
     """The free ground nearest to `around` that no wall cuts off. Ties go to the nearer centre."""
     grid, span = world.grid, unit.body.span

@@ -37,6 +37,11 @@ class Tree(Table[Any, Any]):
             prod(fork[taken][1] for fork, taken in zip(self._forks, self._taken, strict=True)), self._throws
         )
 
+    @property
+    def rolls(self) -> int:
+        """On the path just run."""
+        return self._level
+
     def next_path(self) -> bool:
         self._level, self._throws = 0, 1
         while self._forks and self._taken[-1] + 1 == len(self._forks[-1]):

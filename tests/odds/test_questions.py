@@ -67,6 +67,13 @@ def test_a_kill_chain_through_eight_foes_takes_few_branches():
     assert odds.branches < 200
 
 
+def test_a_branch_of_many_rolls_counts_for_more_so_that_a_budget_bounds_the_time():
+    crowd = {f"b{n}": {"at": [7, 3 + n], "hp": 1} for n in range(4)}
+    breath = scenario("force", a={"spells": ["fire-breath"]}, b={"hp": 1}, **crowd)
+    # One for the set-up, and one for the aim. Then the damage always kills, and five saves give 32 paths.
+    assert affray.odds(breath, "a: cast fire-breath east").branches == 2 + 32 * 2
+
+
 def test_a_budget_that_runs_out_says_so():
     with pytest.raises(affray.OddsBudgetError, match="budget of 3 branches"):
         affray.odds(scenario("force", a={"weapon": "sword"}), "a: attack b", budget=3)
