@@ -3,7 +3,7 @@
 Each is one logged input. Play, `verify` and `resume` all go through the functions here.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Annotated, Any
@@ -36,26 +36,20 @@ def _referee(scenario: Scenario) -> Referee[Any, Any]:
     return found
 
 
-def _checked(label: str, read: Callable[[Faults], Any]) -> Any:
-    faults = Faults(Source(label, {}))
-    value = read(faults)
-    faults.check()
-    return value
+def _faults(label: str, **data: Any) -> Faults:
+    return Faults(Source(label, data))
 
 
 def rules_change(scenario: Scenario, rules: Mapping[str, Any]) -> RulesChanged:
-    game = scenario._game
-
-    def read(faults: Faults) -> Any:
-        fault = faults.under("rules")
-        whole = merged(scenario._data["rules"], conform(rules, game.rules, fault, whole=False))
-        whole = convert(conform(whole, game.rules, fault), game.rules)
-        game.check_rules(whole, scenario.sides, fault)
-        return whole
-
     if not isinstance(rules, Mapping):
         raise ScenarioError("the new rules must be a table of keys, as under [rules]")
-    return RulesChanged(spelled_out(_checked("the new rules", read)))
+    game, faults = scenario._game, _faults("the new rules")
+    fault = faults.under("rules")
+    whole = merged(scenario._data["rules"], conform(rules, game.rules, fault, whole=False))
+    checked = convert(conform(whole, game.rules, fault), game.rules)
+    game.check_rules(checked, scenario.sides, fault)
+    faults.check()
+    return RulesChanged(spelled_out(checked))
 
 
 def edit(scenario: Scenario, who: str, at: Any, values: Any, add: Any, remove: Any, note: str) -> Edited:
@@ -65,52 +59,44 @@ def edit(scenario: Scenario, who: str, at: Any, values: Any, add: Any, remove: A
     if not isinstance(values, Mapping):
         raise IllegalAction("`set` must be a table of keys")
     gauges = {key_spelling(name): name for name in _referee(scenario).gauges}
-
-    def read(faults: Faults) -> Edited:
-        own = {key: value for key, value in values.items() if key_spelling(key) not in gauges}
-        tidy = conform(own, scenario._game.block, faults.under(who), whole=False)
-        for key, value in values.items():
-            if name := gauges.get(key_spelling(key)):
-                tidy[name] = conform(value, Gauge, faults.under(who, name))
-        for key in _FIXED:
-            if key in tidy:
-                faults.add((who, key), "this cannot be set in the middle of a battle")
-        square = None if at is None else conform(at, Square, faults.under(who, "at"))
-        gained, lost = (
-            conform(names, tuple[Name, ...], faults.under(who, "conditions")) for names in (add, remove)
-        )
-        faults.check()
-        return Edited(who, note, square and (square[0], square[1]), tidy or None, tuple(gained), tuple(lost))
-
-    found: Edited = _checked("the edit", read)
-    return found
+    faults = _faults("the edit")
+    own = {key: value for key, value in values.items() if key_spelling(key) not in gauges}
+    tidy = conform(own, scenario._game.block, faults.under(who), whole=False)
+    for key, value in values.items():
+        if name := gauges.get(key_spelling(key)):
+            tidy[name] = conform(value, Gauge, faults.under(who, name))
+    for key in _FIXED:
+        if key in tidy:
+            faults.add((who, key), "this cannot be set in the middle of a battle")
+    square = None if at is None else conform(at, Square, faults.under(who, "at"))
+    gained, lost = (
+        conform(names, tuple[Name, ...], faults.under(who, "conditions")) for names in (add, remove)
+    )
+    faults.check()
+    return Edited(who, note, square and (square[0], square[1]), tidy or None, tuple(gained), tuple(lost))
 
 
 def arrival(scenario: Scenario, runner: Runner, entry: Any, note: str) -> Edited:
     """With no `at`, it is placed by the first of its side."""
     runner.pause_at_boundary()
     t = runner.table
-
-    def read(faults: Faults) -> Edited:
-        faults.sources[0].data["combatants"] = [entry]
-        cast = members(scenario._game, [entry], {}, {}, faults)
+    faults = _faults("the new combatant", combatants=[entry])
+    cast = members(scenario._game, [entry], {}, {}, faults)
+    faults.check()
+    fault = faults.under("combatants", 0)
+    if len(cast) != 1 or cast[0].block.holds or len(t.roster) >= MOST_COMBATANTS:
+        fault((), f"combatants join one at a time, in no hold, and up to {MOST_COMBATANTS:,} in all")
         faults.check()
-        fault = faults.under("combatants", 0)
-        if len(cast) != 1 or cast[0].block.holds or len(t.roster) >= MOST_COMBATANTS:
-            fault((), f"combatants join one at a time, in no hold, and up to {MOST_COMBATANTS:,} in all")
-            faults.check()
-        block = cast[0].block
-        if block.id in t.units:
-            fault(("id",), f"the id {block.id!r} is taken")
-        scenario._game.hold_fault(block, None, [], fault)
-        entrant = _enlist(scenario, block, scenario._setup.rules, fault)
-        faults.check()
-        friends = [unit.body.at for unit in t.roster if unit.side == block.side and unit.body.solid]
-        at = _place(t.grid, t.occupied, entrant, block.at, friends, fault)
-        return Edited(block.id, note, joins=plain(spelled_out(structs.replace(block, at=at))))
-
-    found: Edited = _checked("the new combatant", read)
-    return found
+    block = cast[0].block
+    if block.id in t.units:
+        fault(("id",), f"the id {block.id!r} is taken")
+    scenario._game.hold_fault(block, None, [], fault)
+    entrant = _enlist(scenario, block, scenario._setup.rules, fault)
+    faults.check()
+    friends = [unit.body.at for unit in t.roster if unit.side == block.side and unit.body.solid]
+    at = _place(t.grid, t.occupied, entrant, block.at, friends, fault)
+    faults.check()
+    return Edited(block.id, note, joins=plain(spelled_out(structs.replace(block, at=at))))
 
 
 def checked_again(scenario: Scenario, runner: Runner, event: Input) -> Input:
@@ -138,20 +124,18 @@ def _place(
 
 def _enlist(scenario: Scenario, block: Any, rules: Any, fault: Fault) -> Any:
     known(fault, ("agent",), "agent", block.agent, AGENTS)
-    entrant = scenario._game.enlist(block, rules, fault)
-    if entrant:
-        entrant.fields["at"] = block.at
-    return entrant
+    return scenario._game.enlist(block, rules, fault)
 
 
 def scenario_after(scenario: Scenario, event: Input) -> Scenario:
     """The stat blocks and the rules as an input leaves them."""
     game, setup = scenario._game, scenario._setup
-    rules, entrants = setup.rules, list(setup.entrants)
+    rules, grid, entrants = setup.rules, setup.grid, list(setup.entrants)
     blocks: dict[int, Any] = {}
-    faults = Faults(Source("the edit" if isinstance(event, Edited) else "the new rules", {}))
+    faults = _faults("the edit" if isinstance(event, Edited) else "the new rules")
     if isinstance(event, RulesChanged):
         rules = convert(rules_change(scenario, event.rules).rules, game.rules)
+        grid = Grid(grid.rows, rules.rough_cost)
         blocks = {place: entrant.sheet.block for place, entrant in enumerate(entrants)}
     elif isinstance(event, Edited) and event.joins is not None:
         blocks[len(entrants)] = convert(event.joins, game.block)
@@ -175,9 +159,7 @@ def scenario_after(scenario: Scenario, event: Input) -> Scenario:
     data = {"rules": spelled_out(rules), "combatants": [spelled_out(each.sheet.block) for each in entrants]}
     return replace(
         scenario,
-        _setup=replace(
-            setup, rules=rules, grid=Grid(setup.grid.rows, rules.rough_cost), entrants=tuple(entrants)
-        ),
+        _setup=replace(setup, rules=rules, grid=grid, entrants=tuple(entrants)),
         _data=scenario._data | data,
     )
 

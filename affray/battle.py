@@ -15,6 +15,7 @@ from .engine.runner import Runner
 from .engine.scripted import ScriptedDice
 from .engine.streams import Rng
 from .scenarios.scenario import Scenario
+from .scenarios.tactics import listed
 from .state import State, public_state
 from .view import Observation, View
 
@@ -150,7 +151,7 @@ class Battle:
         seed: int | None = None,
     ) -> chances.Odds:
         """The chances after one option of the pending decision, with all that follows from it."""
-        question = Question.from_decision(self._live(), action, chances.listed(prefer))
+        question = Question.from_decision(self._live(), action, listed(prefer))
         return chances.answer(question, budget, samples, seed)
 
     def fork(

@@ -11,6 +11,7 @@ from . import seeds
 from .engine.geometry import FEET_PER_SQUARE
 from .engine.odds import Question
 from .scenarios.scenario import Scenario
+from .scenarios.tactics import listed
 
 BUDGET = 60_000
 """Branches. Small enough that running out takes seconds."""
@@ -77,10 +78,6 @@ def odds(
     Raises OddsBudgetError past `budget` branches. With `samples`, it plays that many times instead.
     """
     return answer(Question.from_setup(scenario._setup, listed(do), listed(prefer)), budget, samples, seed)
-
-
-def listed(words: str | Sequence[str]) -> Sequence[str]:
-    return [words] if isinstance(words, str) else words
 
 
 def answer(question: Question, budget: int, samples: int | None, seed: int | None) -> Odds:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from .chances import listed
 from .engine.decisions import Decision, legal
 from .engine.events import Event
 from .engine.odds import next_system, parse_step, unfinished
@@ -10,6 +9,7 @@ from .engine.scripted import Script, ScriptedDice, ScriptError
 from .engine.table import Table
 from .replays import as_text, narrate
 from .scenarios.scenario import Scenario
+from .scenarios.tactics import listed
 from .simulator import simulate
 from .state import State, public_state
 

@@ -17,6 +17,14 @@ def times(text: str, count: int) -> Dice:
     return pool(one.count * count, one.sides, one.bonus * count)
 
 
+def roll_hp(t: Field, unit: Fighter) -> int | None:
+    """For one who enters the fight with hit points that are dice."""
+    block = unit.sheet.block
+    if not (isinstance(block.hp, str) and unit.health.hp):
+        return None
+    return t.amount(unit, "hp", dice(block.hp), (), "F2", 1, block.max_hp or 1 << 30)
+
+
 def roll_damage(
     t: Field, by: Fighter | None, target: Fighter, thrown: Dice, terms: Terms, av: int, source: str, rule: str
 ) -> None:

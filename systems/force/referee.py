@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from affray.engine.changes import BATTLE, Set
-from affray.engine.dice import dice
 from affray.engine.errors import IllegalAction
 
 from ..common.events import Noted, gain, lose
@@ -112,9 +111,7 @@ class ForceReferee(Referee[Fighter, Rules]):
         arrive(t, unit, False)
 
     def joined(self, t: Field, unit: Fighter) -> None:
-        block = unit.sheet.block
-        if isinstance(block.hp, str) and unit.health.hp:
-            hp = t.amount(unit, "hp", dice(block.hp), (), "F2", 1, block.max_hp or 1 << 30)
+        if hp := harm.roll_hp(t, unit):
             self.set_gauges(t, unit, {"hp": hp})
 
     def refit(self, t: Field) -> None:

@@ -33,8 +33,7 @@ class Muster(Step):
     def process(self, t: Field) -> None:
         for unit in t.roster:
             block = unit.sheet.block
-            if isinstance(block.hp, str) and unit.health.hp:
-                hp = t.amount(unit, "hp", dice(block.hp), (), "F2", 1, block.max_hp or 1 << 30)
+            if hp := harm.roll_hp(t, unit):
                 changes = (Set(unit.id, "hp", hp), Set(unit.id, "max_hp", block.max_hp or hp))
                 t.emit(Noted(unit.id, "hp", rule="F2", changes=changes))
             if block.holds:
