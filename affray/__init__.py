@@ -9,7 +9,7 @@ from .engine import VERSION as __version__
 from .engine.decisions import Decision
 from .engine.errors import AffrayError, AgentError, IllegalAction, OddsBudgetError, ReplayError, ScenarioError
 from .engine.events import Event, Outcome
-from .engine.streams import Rng
+from .engine.rng import Rng
 from .replays import Replay, ReplayWarning, RewoundWarning
 from .scenarios.loader import load
 from .scenarios.scenario import Scenario

@@ -15,8 +15,8 @@ from .engine.changes import Changes
 from .engine.errors import IllegalAction, ScenarioError, suggest
 from .engine.events import Edited, Input, RulesChanged
 from .engine.grid import Grid
-from .engine.ruleset import Entrant
 from .engine.runner import Runner
+from .engine.unit import Entrant
 from .scenarios.conform import conform, key_spelling, merged, spelled_out
 from .scenarios.deploy import Piece, deploy
 from .scenarios.faults import Faults
@@ -93,7 +93,7 @@ def arrival(scenario: Scenario, runner: Runner, entry: Any, note: str) -> Edited
     scenario._game.hold_fault(block, None, [], fault)
     entrant = _enlist(scenario, block, scenario._setup.rules, fault)
     faults.check()
-    friends = [unit.body.at for unit in t.roster if unit.side == block.side and unit.body.solid]
+    friends = [unit.body.at for unit in t.roster if unit.side == block.side and unit.solid]
     at = _place(t.grid, t.occupied, entrant, block.at, friends, fault)
     faults.check()
     return Edited(block.id, note, joins=plain(spelled_out(structs.replace(block, at=at))))

@@ -1,31 +1,25 @@
 """A battle, as programs use it."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, overload
 
 from . import amendments, chances, replays, seeds
 from .agents import AgentChoice, seat
 from .engine.decisions import Decision
-from .engine.errors import AgentError, IllegalAction, suggest
+from .engine.errors import suggest
 from .engine.events import Event, Input, Outcome
 from .engine.files import WholeFile
 from .engine.odds import Question
 from .engine.runner import Runner
 from .engine.scripted import ScriptedDice
-from .engine.streams import Rng
+from .engine.seats import Seat, checked_note
 from .scenarios.scenario import Scenario
 from .scenarios.tactics import listed
 from .state import State, public_state
 from .view import Observation, View
 
 Agents = AgentChoice | Mapping[str, AgentChoice] | None
-
-
-def _checked_note(note: object) -> str:
-    if not isinstance(note, str) or note.encode(errors="ignore").decode() != note:
-        raise IllegalAction("a note is text that can be written as UTF-8")
-    return note
 
 
 class Battle:
@@ -79,7 +73,7 @@ class Battle:
         """Answer the pending decision, and return the new events. The log keeps the note."""
         runner = self._live()
         start = runner.table.count
-        runner.choose(action, _checked_note(note))
+        runner.choose(action, checked_note(note))
         return runner.table.since(start)
 
     @overload
@@ -95,34 +89,17 @@ class Battle:
         """
         runner = self._live()
         waiting = [self._side(side) for side in ([until] if isinstance(until, str) else until)]
-        players = seat(self._scenario, agents)
-        views = {side: View(self, side) for side in self._scenario.sides}
-        # `runner.rng`, with its keys made once.
-        keys = [runner.rng_key(unit.id) for unit in runner.table.roster]
-        choices, choose = runner.choices, runner.choose
-        while (decision := runner.decision) is not None:
-            unit = decision.unit
-            if waiting and unit.side in waiting:
-                break
-            agent = players[unit.index]
-            try:
-                action = agent.choose(
-                    views[unit.side], decision, Rng(keys[unit.index], choices.get(unit.id, 0))
-                )
-            except Exception as error:
-                raise self._blame(agent, decision, f"raised {error!r}") from error
-            try:
-                if type(action) is tuple and len(action) == 2:
-                    choose(action[0], _checked_note(action[1]))
-                else:
-                    choose(action)  # type: ignore[arg-type]
-            except IllegalAction as error:
-                raise self._blame(agent, decision, f"picked an illegal action: {error}") from error
+        runner.play(self._seats(agents, waiting))
         return runner.outcome
 
-    def _blame(self, agent: object, decision: Decision, what: str) -> AgentError:
-        where = f"for {decision.chooser} at decision {decision.id} of seed {self._first_seed}"
-        return AgentError(f"the agent {type(agent).__name__}, choosing {where}, {what}")
+    def _seats(self, agents: Agents, waiting: Container[str]) -> list[Seat | None]:
+        runner, views = self._runner, {side: View(self, side) for side in self._scenario.sides}
+        return [
+            None
+            if unit.side in waiting
+            else Seat(agent, views[unit.side], runner.rng_key(unit.id), self._first_seed)
+            for agent, unit in zip(seat(self._scenario, agents), runner.table.roster, strict=True)
+        ]
 
     def state(self) -> State:
         """Each combatant by id, as plain data."""
@@ -190,14 +167,14 @@ class Battle:
     ) -> list[Event]:
         """As the referee: move a combatant, set its values, and add or remove conditions."""
         event = amendments.edit(
-            self._scenario, who, at, {} if set is None else set, add, remove, _checked_note(note)
+            self._scenario, who, at, {} if set is None else set, add, remove, checked_note(note)
         )
         return self._amend(lambda runner: event)
 
     def add(self, combatant: Mapping[str, Any], note: str = "") -> list[Event]:
         """As the referee: bring in a combatant, written as in a scenario. It acts from the next round."""
         return self._amend(
-            lambda runner: amendments.arrival(self._scenario, runner, combatant, _checked_note(note))
+            lambda runner: amendments.arrival(self._scenario, runner, combatant, checked_note(note))
         )
 
     def _amend(self, make: Callable[[Runner], Input]) -> list[Event]:

@@ -105,7 +105,7 @@ def answer(question: Question, budget: int, samples: int | None, seed: int | Non
                 conditions[name] += chance
         combatants[who] = {gauge: dict(sorted(spreads[who, gauge].items(), reverse=True)) for gauge in gauges}
         combatants[who] |= {"at": dict(squares), "conditions": dict(sorted(conditions.items()))}
-        had = unit.status.conditions
+        had = unit.conditions
         changes[who] = {f"{how} {feet} ft": chance for (how, feet), chance in sorted(moves.items())}
         changes[who] |= {name: chance for name, chance in sorted(conditions.items()) if name not in had}
         changes[who] |= {f"no longer {name}": 1 - conditions[name] for name in had if conditions[name] < 1}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .engine.errors import ScenarioError, suggest
-from .engine.ruleset import Entrant
+from .engine.unit import Entrant
 from .scenarios.loader import load
 from .scenarios.scenario import Scenario
 from .scenarios.tactics import ORDERS, deed, facts, listed, spelling, vocabulary

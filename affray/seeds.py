@@ -3,7 +3,7 @@
 import operator
 import secrets
 
-from .engine.streams import Rng
+from .engine.rng import Rng
 
 SPREADSHEET_LIMIT = 10**15
 """Spreadsheets keep fifteen digits."""

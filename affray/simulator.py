@@ -10,7 +10,7 @@ from .engine.board import Board, empty_board, fold
 from .engine.decisions import Decision
 from .engine.errors import IllegalAction, OddsBudgetError
 from .engine.events import Event
-from .engine.streams import Rng
+from .engine.rng import Rng
 from .replays import Replay
 from .scenarios.scenario import Scenario
 from .view import View
@@ -45,8 +45,8 @@ def random_choice(battle: Battle, rng: Rng) -> str:
 def check_world(battle: Battle) -> None:
     """What must hold of any state, in either game."""
     t = battle._runner.table
-    solid = [unit for unit in t.roster if unit.body.solid]
-    squares = [(unit.square + each, unit.index) for unit in solid for each in t.grid.shape(unit.body.span)[0]]
+    solid = [unit for unit in t.roster if unit.solid]
+    squares = [(unit.square + each, unit.index) for unit in solid for each in t.grid.shape(unit.span)[0]]
     _expect(len(squares) == len(dict(squares)), "no two share a square")
     _expect(dict(squares) == t.occupant, "each square knows its occupant")
     _expect(t.occupied == sum(1 << square for square, _ in squares), "the set of taken squares is up to date")
@@ -57,12 +57,8 @@ def check_world(battle: Battle) -> None:
             unit.grapple.holds,
         )
         _expect(unit.grapple.held_by == holders, "both ends of a hold agree")
-        _expect(
-            ("grappled" in unit.status.conditions) == bool(holders), "the held, and only they, are grappled"
-        )
-        _expect(
-            not (unit.status.out and (holders or held or unit.body.solid)), "who is out is in nobody's way"
-        )
+        _expect(("grappled" in unit.conditions) == bool(holders), "the held, and only they, are grappled")
+        _expect(not (unit.out and (holders or held or unit.solid)), "who is out is in nobody's way")
         _expect(
             not held or (not holders and t.units[held] in t.foes_beside(unit)),
             "a holder is free and adjacent",

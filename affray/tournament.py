@@ -92,9 +92,7 @@ class Tournament:
         with self.fight(fixture) as battle:
             outcome = battle.outcome
             assert outcome is not None
-            left = [
-                not unit.status.out for unit in battle._runner.table.roster if unit.side == outcome.winner
-            ]
+            left = [not unit.out for unit in battle._runner.table.roster if unit.side == outcome.winner]
         winner = self.seats(fixture).get(outcome.winner or "")
         return Bout(fixture, winner, outcome.ending, outcome.rounds, sum(left) / max(1, len(left)))
 

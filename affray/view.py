@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 from .engine.decisions import Decision
 from .engine.events import Event
 from .engine.history import seen_by
+from .engine.rng import Rng
 from .engine.runner import AnyTable
-from .engine.streams import Rng
 from .state import State
 
 if TYPE_CHECKING:

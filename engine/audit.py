@@ -46,7 +46,7 @@ def edited_roll(seed: int, events: Sequence[Event]) -> tuple[int, str] | None:
     standing: list[Event] = []
     for event in events:
         if isinstance(event, Reseeded):
-            dice = KeyedDice(event.seed, dice.positions)
+            dice = KeyedDice(event.seed, dice.positions())
         elif isinstance(event, Rewound):
             while standing and standing[-1].n >= event.to:
                 dice.put_back(list(throws([standing.pop()])))

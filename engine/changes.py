@@ -1,10 +1,10 @@
 """The closed set of changes that an event may list. All values are absolute."""
 
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Struct
 
-BATTLE = ""
+BATTLE: Final = ""
 """The `who` of a change to the battle's own clock."""
 
 

@@ -1,6 +1,4 @@
-"""The components that the kernel itself reads, and the handle that caches them."""
-
-from typing import Any
+"""The components that the kernel itself reads."""
 
 from msgspec import Struct
 
@@ -37,26 +35,3 @@ class Body(Component):
 class Conditions(Component):
     conditions: tuple[str, ...] = ()
     out: bool = False
-
-
-class Unit(Struct, eq=False):
-    """One entity, with a cached reference to each component. A ruleset's subclass adds its own."""
-
-    id: str
-    side: str
-    name: str
-    index: int
-    """Its place in scenario order."""
-    sheet: Any
-    """What the ruleset worked out from the stat block. It is not state."""
-    hooks: dict[Any, tuple[Any, ...]]
-    square: int
-    """`body.at` as the grid numbers it."""
-    body: Body
-    status: Conditions
-
-    def __repr__(self) -> str:
-        return f"<{self.id}>"
-
-
-FIRST_COMPONENT = Unit.__struct_fields__.index("body")

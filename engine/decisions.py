@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Callable, Generator, Iterable
-from typing import Any, Generic, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Any, Final, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from mypy_extensions import trait
 
 from .changes import Changes
-from .components import Unit
 from .errors import IllegalAction, listing, suggest
 from .geometry import DIRECTIONS
 from .table import Table
+from .unit import Unit
 from .world import R, U
 
 T = TypeVar("T")
 
-PASS = "pass"
-DECLINE = "decline"
+PASS: Final = "pass"
+DECLINE: Final = "decline"
 
 Asking = Generator["Decision", str, T]
 """A rule that may pause. It yields only decisions, and is sent the action chosen."""
@@ -24,7 +25,8 @@ Asking = Generator["Decision", str, T]
 Procedure = Asking[None]
 
 
-class Prompt(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Prompt:
     """A kind of question."""
 
     kind: Literal["intention", "move", "action", "reaction", "pick"]
@@ -36,10 +38,11 @@ class Prompt(Struct, frozen=True):
     """Only the chooser's side sees the answer. The procedure must reveal it before acting on it."""
 
 
+@trait
 class Verb(Generic[U, R]):
     """One word of a menu. An option is listed exactly when neither `barred` nor `refusal` objects."""
 
-    word = ""
+    word: str
 
     def barred(self, t: Table[U, R], unit: U) -> str | None:
         """Why the unit cannot do this at all."""
@@ -69,7 +72,7 @@ class Menu(Generic[U, R]):
 
     def __init__(self, verbs: Iterable[Verb[U, R]], last: str = PASS) -> None:
         self.verbs = {verb.word: verb for verb in verbs}
-        self._in_order = tuple(self.verbs.values())
+        self.in_order = tuple(self.verbs.values())
         self.last = last
 
     def options(self, t: Table[U, R], unit: U) -> tuple[str, ...]:
@@ -80,12 +83,6 @@ class Menu(Generic[U, R]):
             for argument in verb.legal(t, unit)
         ]
         return (*found, self.last)
-
-    def has_choice(self, t: Table[U, R], unit: U) -> bool:
-        for verb in self._in_order:  # noqa: SIM110 - a generator here costs a tenth of a turn
-            if verb.barred(t, unit) is None and verb.offered(t, unit):
-                return True
-        return False
 
     def refusal(self, t: Table[U, R], unit: U, action: str) -> str | None:
         if action == self.last:
@@ -111,6 +108,7 @@ class Decision:
 
     id: int
     table: Table[Any, Any] | None
+    """None once it is answered."""
 
     def __init__(
         self, prompt: Prompt, unit: Unit, menu: Menu[Any, Any] | tuple[str, ...], subject: Any = None
@@ -121,6 +119,17 @@ class Decision:
         self.subject = subject
         """What the rule is in the middle of, for bundled agents to weigh."""
         self._options: tuple[str, ...] | None = None
+
+    def open(self, t: Table[Any, Any]) -> str | None:
+        """Put it on the table. Returns its only option, if it has no other."""
+        self.table, menu = t, self.menu
+        if not isinstance(menu, Menu):
+            return None if len(menu) > 1 else menu[0]
+        unit = self.unit
+        for verb in menu.in_order:
+            if verb.barred(t, unit) is None and verb.offered(t, unit):
+                return None
+        return menu.last
 
     @property
     def chooser(self) -> str:
@@ -155,6 +164,9 @@ class Decision:
         if isinstance(menu, tuple) or self.table is None:
             return None if action in self.options else f"the options are {listing(list(self.options))}"
         return menu.refusal(self.table, self.unit, action)
+
+    def legal(self, action: object) -> str:
+        return legal(self.unit, action, self.refusal)
 
     def _key(self) -> tuple[object, ...]:
         return self.id, self.chooser, self.side, self.kind, self.topic, self.options

@@ -1,11 +1,10 @@
 """Dice as values: their notation and their exact distribution."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
-
-from msgspec import Struct
 
 MOST_DICE = 100
 MOST_SIDES = 1000
@@ -16,7 +15,10 @@ Keep = Literal["sum", "best", "worst"]
 _NOTATION = re.compile(r"(\d{0,9})d(\d{1,9})([+-]\d{1,9})?|([+-]?\d{1,9})", re.ASCII)
 
 
-class Dice(Struct, frozen=True, gc=False):
+@dataclass(frozen=True, eq=False, slots=True)
+class Dice:
+    """Made by `pool` and `dice`, which give the same object for the same dice."""
+
     count: int
     sides: int
     bonus: int

@@ -1,7 +1,7 @@
 """The events that every game shares. A ruleset adds its own beside them."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 
@@ -13,10 +13,10 @@ Term = tuple[str, int]
 
 Terms = tuple[Term, ...]
 
-NOBODY = ""
+NOBODY: Final = ""
 """The audience of an event that no side may see."""
 
-LOT = "lot"
+LOT: Final = "lot"
 
 
 class Event(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True, gc=False):

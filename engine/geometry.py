@@ -1,8 +1,10 @@
 """Footprints on an open plane: distance, direction and cones."""
 
+from typing import Final
+
 from .components import Body
 
-FEET_PER_SQUARE = 5
+FEET_PER_SQUARE: Final = 5
 
 Step = tuple[int, int]
 

@@ -6,11 +6,18 @@ takes a step in a few shifts. A footprint is named by its top-left square, its a
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Final
 
 from .components import Body
 from .geometry import DIRECTIONS, Step
 
-FLOOR, WALL, ROUGH, COVER, HAZARD, DROP = MARKS = (".", "#", "~", "o", "^", "_")
+FLOOR: Final = "."
+WALL: Final = "#"
+ROUGH: Final = "~"
+COVER: Final = "o"
+HAZARD: Final = "^"
+DROP: Final = "_"
+MARKS: Final = (FLOOR, WALL, ROUGH, COVER, HAZARD, DROP)
 
 
 def squares_in(mask: int) -> list[int]:
@@ -49,7 +56,8 @@ class Grid:
         self._clear = lru_cache(maxsize=1 << 16)(self._line_is_clear)
         self._shapes: dict[int, tuple[tuple[int, ...], int]] = {}
         self._corners: dict[int, tuple[int, int, int, int]] = {}
-        self._rings: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._rings: dict[int, tuple[int, ...]] = {}
+        self._floors: dict[int, tuple[int, ...]] = {}
 
     def square(self, at: tuple[int, int]) -> int:
         return (at[1] + 1) * self.stride + at[0] + 1
@@ -152,7 +160,8 @@ class Grid:
 
     def ring(self, anchor: int, span: int) -> tuple[int, ...]:
         """The squares adjacent to a footprint."""
-        found = self._rings.get((anchor, span))
+        key = anchor + span * len(self.marks)
+        found = self._rings.get(key)
         if found is None:
             own = [anchor + each for each in self.shape(span)[0]]
             beside = {
@@ -161,7 +170,15 @@ class Grid:
                 for step in DIRECTIONS.values()
                 if self.can_step(square, 1, step)
             }
-            found = self._rings[anchor, span] = tuple(sorted(beside.difference(own)))
+            found = self._rings[key] = tuple(sorted(beside.difference(own)))
+        return found
+
+    def floor_beside(self, square: int) -> tuple[int, ...]:
+        """The adjacent squares that are plain floor."""
+        found = self._floors.get(square)
+        if found is None:
+            found = tuple([each for each in self.ring(square, 1) if self.marks[each] == FLOOR])
+            self._floors[square] = found
         return found
 
     def sees(self, a: Body, b: Body) -> bool:

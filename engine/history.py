@@ -22,7 +22,10 @@ def flatten(past: Past | None, recent: list[Event]) -> list[Event]:
     while past:
         pieces.append(past.events[: past.length])
         past = past.earlier
-    return [event for piece in reversed(pieces) for event in piece]
+    events: list[Event] = []
+    for piece in reversed(pieces):
+        events += piece
+    return events
 
 
 def seen_by(side: str | None, events: Iterable[Event]) -> list[Event]:

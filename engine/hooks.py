@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Final, Generic, TypeVar
 
 from .decisions import Procedure, Verb
 from .events import Curbed, Term, Terms
 from .table import Table
+from .unit import Hooks
 from .world import R, U
 
 C = TypeVar("C")
 F = TypeVar("F")
 
-MOST_DEPTH = 12
-
-Hooks = dict[Any, tuple[Any, ...]]
+MOST_DEPTH: Final = 12
 
 
 class Hook(Generic[F]):
@@ -70,7 +69,7 @@ class Trigger(Hook[Callable[[Table[U, R], U, C], Procedure | None]]):
             return
         t.depth += 1
         for handler in unit.hooks[self]:
-            if not unit.status.out:
+            if not unit.out:
                 yield from handler(t, unit, about) or ()
         t.depth -= 1
 

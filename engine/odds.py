@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from .changes import BATTLE, Place
-from .decisions import Decision, Procedure, legal
+from .decisions import Decision, Procedure
 from .errors import IllegalAction, OddsBudgetError, suggest
 from .events import Chose, throws
 from .ruleset import Setup
-from .runner import AnyTable, Runner, answer, next_decision
+from .runner import AnyTable, Runner
 from .scripted import RecordedDice
 from .streams import KeyedDice
 from .table import Table
@@ -33,10 +33,14 @@ MOVED_BY = "moved by"
 
 def finish(t: AnyTable, procedure: Procedure | None, pick: Pick) -> None:
     """Run a procedure through, with every decision made by `pick`."""
-    action = None
-    while procedure is not None and (decision := next_decision(t, procedure, action)):
-        action = pick(decision)
-        answer(t, decision, action)
+    action: Any = None
+    while procedure is not None:
+        try:
+            decision = procedure.send(action)
+        except StopIteration:
+            return
+        action = decision.open(t) or pick(decision)
+        t.apply(decision.prompt.changes)
 
 
 def next_system(t: AnyTable, pick: Pick) -> None:
@@ -104,7 +108,7 @@ class Question:
         # What the chooser cannot see counts as not yet chosen.
         hidden = [each.n for each in runner.secrets() if each.audience != side]
         script = ["" if each.n in hidden else each.action for each in tail if isinstance(each, Chose)]
-        script.append(legal(runner.decision.unit, action, runner.decision.refusal))
+        script.append(runner.decision.legal(action))
         rolled = list(throws(tail))
 
         def step(t: AnyTable, pick: Pick) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .components import Body, Unit
+from .components import Body
 from .geometry import DIRECTIONS, Step, feet
 from .grid import DROP, HAZARD, ROUGH, Grid, squares_in
+from .unit import Unit
 from .world import World
 
 
@@ -27,8 +28,8 @@ def flood(grid: Grid, start: int, span: int, passable: int, slow: int = 0) -> It
 
 def free_anchors(world: World[Any, Any], unit: Unit, surface: int) -> int:
     """Where the unit would fit on that surface, with nobody else there."""
-    own = world.grid.footprint(unit.square, unit.body.span) if unit.body.solid else 0
-    return world.grid.within(surface & ~(world.occupied ^ own), unit.body.span)
+    own = world.grid.footprint(unit.square, unit.span) if unit.solid else 0
+    return world.grid.within(surface & ~(world.occupied ^ own), unit.span)
 
 
 @lru_cache(maxsize=4096)
@@ -42,7 +43,7 @@ class Reach:
     """Everywhere that one move can take a unit. Walkers pass allies; flyers pass all but walls."""
 
     def __init__(self, world: World[Any, Any], unit: Unit, budget: int, flying: bool) -> None:
-        grid, span = world.grid, unit.body.span
+        grid, span = world.grid, unit.span
         self.grid, self.span, self.start, self.budget = grid, span, unit.square, budget
         if flying:
             surface = passable = grid.open
@@ -120,15 +121,15 @@ def reach(world: World[Any, Any], unit: Unit, budget: int, flying: bool = False)
 
 def nearest_free(world: World[Any, Any], unit: Unit, around: Unit) -> int | None:
     """The free ground nearest to `around` that no wall cuts off. Ties go to the nearer centre."""
-    grid, span = world.grid, unit.body.span
+    grid, span = world.grid, unit.span
     free = free_anchors(world, unit, grid.ground)
-    centre_x, centre_y = (2 * each + around.body.span - span for each in around.body.at)
+    centre_x, centre_y = (2 * each + around.span - span for each in around.body.at)
 
     def remoteness(anchor: int) -> tuple[int, int]:
         x, y = grid.at(anchor)
         return feet(Body((x, y), span), around.body), (2 * x - centre_x) ** 2 + (2 * y - centre_y) ** 2
 
-    for layer in flood(grid, grid.footprint(around.square, around.body.span), 1, grid.open):
+    for layer in flood(grid, grid.footprint(around.square, around.span), 1, grid.open):
         found = grid.touching(layer, span) & free
         if found:
             return min(squares_in(found), key=remoteness)
@@ -155,7 +156,7 @@ def blocker(world: World[Any, Any], anchor: int, span: int, *ignored: Unit) -> U
 
 def slide(world: World[Any, Any], unit: Unit, step: Step, steps: int, flying: bool = False) -> Slide:
     """Where a push would leave a unit. It changes nothing."""
-    grid, span = world.grid, unit.body.span
+    grid, span = world.grid, unit.span
     here, hazard = unit.square, False
     for taken in range(steps):
         if not grid.can_step(here, span, step):

@@ -38,7 +38,7 @@ def restore(setup: AnySetup, seed: int, events: list[Event], boundary: int) -> t
         runner.advance()
     choices = Counter(event.who for event in events if isinstance(event, Chose))
     amended = sum(isinstance(event, Input) and not isinstance(event, Reseeded) for event in events)
-    runner.resume_counts(choices.total() + amended, dict(choices))
+    runner.resume_counts(choices.total() + amended, [choices[who] for who in runner.table.units])
     return runner, rewound
 
 

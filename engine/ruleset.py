@@ -11,13 +11,13 @@ from msgspec import structs
 
 from .board import empty_board, fold, plain
 from .changes import Spawn
-from .components import FIRST_COMPONENT, Component
+from .components import Component
 from .decisions import Procedure
 from .events import Event, Outcome, Spawned
 from .grid import Grid
-from .hooks import Hooks
 from .streams import KeyedDice
 from .table import Table
+from .unit import Entrant
 from .world import R, U
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class System(Processor, Generic[U, R]):
 class Ruleset(ABC, Generic[U, R]):
     name: str
     unit: type[U]
+    components: tuple[type[Component], ...]
+    """`Body` and `Conditions` first."""
     systems: tuple[System[U, R], ...]
     events: tuple[type[Event], ...]
     links: tuple[str, ...]
@@ -66,31 +68,20 @@ class Ruleset(ABC, Generic[U, R]):
         """One action as on a new turn, ending no duration. Raises IllegalAction if it is refused."""
 
     @cached_property
-    def components(self) -> dict[str, type[Component]]:
-        return {field.name: field.type for field in structs.fields(self.unit)[FIRST_COMPONENT:]}
-
-    @cached_property
-    def homes(self) -> dict[str, str]:
-        """The component that holds each field."""
-        return {field: home for home, kind in self.components.items() for field in kind.__struct_fields__}
+    def homes(self) -> dict[str, int]:
+        """For each field, the place of the component that holds it."""
+        return {field: home for home, kind in enumerate(self.components) for field in kind.__struct_fields__}
 
     @cached_property
     def by_name(self) -> dict[str, System[U, R]]:
         return {system.name: system for system in self.systems}
 
+    @cached_property
+    def processes(self) -> dict[str, Callable[[Table[U, R]], Procedure | None]]:
+        return {system.name: system.process for system in self.systems}
+
     def first_pending(self, pending: tuple[str, ...]) -> System[U, R]:
         return max((self.by_name[name] for name in pending), key=lambda system: system.priority)
-
-
-@dataclass(frozen=True)
-class Entrant:
-    id: str
-    side: str
-    name: str
-    fields: dict[str, Any]
-    """Its components' values, where they are not the defaults."""
-    sheet: Any
-    hooks: Hooks
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +99,7 @@ class Setup(Generic[U, R]):
 
     def spawn(self, entrant: Entrant) -> Spawn:
         fields = {"name": entrant.name, "side": entrant.side}
-        for kind in self.ruleset.components.values():
+        for kind in self.ruleset.components:
             fields.update(structs.asdict(kind()))
         return Spawn(entrant.id, plain(fields | entrant.fields))
 

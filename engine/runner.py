@@ -1,11 +1,11 @@
 """The loop that runs procedures, pauses at their decisions, and forks."""
 
 from collections.abc import Container
-from typing import Any
+from typing import Any, Final
 
 from .board import changes_between, empty_board, fold
 from .changes import BATTLE, Set
-from .decisions import DECLINE, Decision, Procedure, legal
+from .decisions import DECLINE, Asking, Decision, Menu
 from .errors import IllegalAction
 from .events import (
     NOBODY,
@@ -23,52 +23,49 @@ from .events import (
     throws,
 )
 from .history import last_boundary, standing_events
+from .rng import Rng
 from .ruleset import Setup
 from .scripted import RecordedDice
-from .streams import DiceSource, KeyedDice, Rng
+from .seats import Seat
+from .streams import DiceSource, KeyedDice
 from .table import Table
 
 AnyTable = Table[Any, Any]
 
-_OVER = (Set(BATTLE, "over", True),)
+_OVER: Final = (Set(BATTLE, "over", True),)
+_NO_SEATS: Final[list[Seat | None]] = []
 
 
-def answer(t: AnyTable, decision: Decision, action: str, note: str = "") -> None:
-    """Log a legal choice."""
-    prompt, unit, n = decision.prompt, decision.unit, t.count
-    decision.table = None
-    audience = unit.side if prompt.secret else None
-    t.recent.append(
-        Chose(
-            unit.id, prompt.topic, action, note,
-            n=n, rule=prompt.rule, cause=t.cause, audience=audience, changes=prompt.changes,
-        )
-    )  # fmt: skip
-    t.count = n + 1
-    if action != DECLINE or t.cause is None:
-        t.cause = t.deed = n
+def take_turns(t: AnyTable) -> Asking[Outcome]:
+    """One system after another, from a boundary to the end of the battle."""
+    ruleset, clock, journal = t.setup.ruleset, t.clock, t.journal
+    processes = ruleset.processes
+    while True:
+        journal.clear()
+        t.boundary = boundary = t.count
+        t.cause = t.deed = None
+        if t.stirred:
+            t.stirred = False
+            verdict = ruleset.verdict(t)
+            if verdict is not None:
+                break
+        procedure = processes[ruleset.first_pending(clock.pending).name if clock.pending else clock.phase](t)
+        if procedure is not None:
+            yield from procedure
+        if t.count == boundary:
+            raise RuntimeError(f"the {clock.phase} system did nothing, and would run for ever")
+    outcome: Outcome = ruleset.conclude(t, verdict)
+    t.emit(Ended(outcome, changes=_OVER))
+    journal.clear()
+    t.boundary = t.count
+    return outcome
+
+
+def _default(t: AnyTable, decision: Decision, action: str) -> None:
+    """A decision with one option is logged only if taking it changes something."""
+    prompt = decision.prompt
     if prompt.changes:
-        t.apply(prompt.changes)
-
-
-def next_decision(t: AnyTable, procedure: Procedure, action: str | None) -> Decision | None:
-    """Run a procedure up to its next real decision, or to its end."""
-    try:
-        while True:
-            decision = procedure.send(action)  # type: ignore[arg-type]
-            decision.table, menu = t, decision.menu
-            if len(menu) > 1 if isinstance(menu, tuple) else menu.has_choice(t, decision.unit):
-                return decision
-            action = menu[0] if isinstance(menu, tuple) else menu.last
-            prompt = decision.prompt
-            if prompt.changes:
-                t.emit(
-                    Defaulted(
-                        decision.unit.id, prompt.topic, action, rule=prompt.rule, changes=prompt.changes
-                    )
-                )
-    except StopIteration:
-        return None
+        t.emit(Defaulted(decision.unit.id, prompt.topic, action, rule=prompt.rule, changes=prompt.changes))
 
 
 class Runner:
@@ -81,10 +78,9 @@ class Runner:
         self.outcome: Outcome | None = None
         self.serial = 0
         """The id of the pending decision."""
-        self.choices: dict[str, int] = {}
-        """How many decisions each combatant has made."""
-        self._procedure: Procedure | None = None
-        self._systems = table.setup.ruleset.by_name
+        self.choices = [0] * len(table.roster)
+        """How many decisions each combatant has made, in scenario order."""
+        self._procedure: Asking[Outcome] | None = None
 
     @classmethod
     def start(cls, setup: Setup[Any, Any], seed: int, dice: DiceSource | None = None) -> "Runner":
@@ -95,66 +91,80 @@ class Runner:
         runner.advance()
         return runner
 
-    def advance(self, action: str | None = None) -> None:
-        """Run to the next decision, or to the end."""
-        t, procedure = self.table, self._procedure
-        self.decision = None
-        while True:
-            if procedure is not None:
-                decision = next_decision(t, procedure, action)
-                if decision is not None:
-                    decision.id = self.serial
-                    self.decision, self._procedure = decision, procedure
-                    return
-                if t.count == t.boundary:
-                    raise RuntimeError(f"the {t.clock.phase} system did nothing, and would run for ever")
-            t.journal.clear()
-            t.boundary = t.count
-            t.cause = t.deed = action = None
-            if t.stirred and self._ends():
-                self._procedure = None
-                return
-            clock = t.clock
-            system = (
-                t.setup.ruleset.first_pending(clock.pending) if clock.pending else self._systems[clock.phase]
-            )
-            procedure = system.process(t)
+    def advance(self) -> None:
+        """From a boundary, run to the next decision or to the end."""
+        self._run(None, None, "", _NO_SEATS)
 
-    def _ends(self) -> bool:
-        t = self.table
-        t.stirred = False
-        verdict = t.setup.ruleset.verdict(t)
-        if verdict is None:
-            return False
-        self.outcome = t.setup.ruleset.conclude(t, verdict)
-        t.emit(Ended(self.outcome, changes=_OVER))
-        t.journal.clear()
-        t.boundary = t.count
-        return True
-
-    def choose(self, action: str, note: str = "") -> None:
-        decision = self.decision
-        if decision is None:
+    def choose(self, action: Any, note: str = "") -> None:
+        """Answer the pending decision, and run to the next. An illegal answer changes nothing."""
+        if self.decision is None:
             raise IllegalAction(f"nobody can {action!r}: the battle is over")
-        t, menu, unit = self.table, decision.menu, decision.unit
-        if type(action) is not str or (
-            action not in menu
-            if isinstance(menu, tuple)
-            else action != menu.last and menu.refusal(t, unit, action)
-        ):
-            action = legal(unit, action, decision.refusal)
-        who = unit.id
-        self.choices[who] = self.choices.get(who, 0) + 1
-        self.serial += 1
-        answer(t, decision, action, note)
-        self.advance(action)
+        self._run(self.decision, action, note, _NO_SEATS)
+
+    def play(self, seats: list[Seat | None]) -> None:
+        """Let agents choose, until the end or a decision for a combatant whose seat is empty."""
+        decision = self.decision
+        if decision is not None and seats[decision.unit.index] is not None:
+            self._run(decision, None, "", seats)
+
+    def _run(self, decision: Decision | None, action: Any, note: str, seats: list[Seat | None]) -> None:
+        """Ask, check, log, and go on. It is one loop because calls between these steps cost a tenth."""
+        t, choices = self.table, self.choices
+        procedure = self._procedure = self._procedure or take_turns(t)
+        while True:
+            if decision is not None:
+                unit, menu = decision.unit, decision.menu
+                index = unit.index
+                seat = seats[index] if seats else None
+                if seat is not None:
+                    try:
+                        action, note = seat.choose(seat.view, decision, Rng(seat.key, choices[index])), ""
+                    except Exception as error:
+                        raise seat.blame(decision, f"raised {error!r}") from error
+                elif seats:
+                    return
+                if type(action) is not str or (
+                    action != menu.last and menu.refusal(t, unit, action)
+                    if isinstance(menu, Menu)
+                    else action not in menu
+                ):
+                    action, note = seat.checked(decision, action) if seat else (decision.legal(action), note)
+                self.decision = decision.table = None
+                self.serial += 1
+                choices[index] += 1
+                prompt, n = decision.prompt, t.count
+                t.recent.append(
+                    Chose(
+                        unit.id, prompt.topic, action, note,
+                        n=n, rule=prompt.rule, cause=t.cause, audience=unit.side if prompt.secret else None,
+                        changes=prompt.changes,
+                    )
+                )  # fmt: skip
+                t.count = n + 1
+                if action != DECLINE or t.cause is None:
+                    t.cause = t.deed = n
+                if prompt.changes:
+                    t.apply(prompt.changes)
+            try:
+                decision = procedure.send(action)
+                while (action := decision.open(t)) is not None:
+                    _default(t, decision, action)
+                    decision = procedure.send(action)
+            except StopIteration as end:
+                self.outcome, self._procedure = end.value, None
+                return
+            decision.id = self.serial
+            self.decision = decision
+            if not seats:
+                return
 
     def rng_key(self, who: str) -> str:
+        """An agent's randomness follows from the log, so a resumed battle goes on alike."""
         return f"agent\0{self.seed}\0{who}"
 
     def rng(self, who: str) -> Rng:
-        """For this combatant's next decision. It follows from the log, so a resumed battle goes on alike."""
-        return Rng(self.rng_key(who), self.choices.get(who, 0))
+        """For this combatant's next decision."""
+        return Rng(self.rng_key(who), self.choices[self.table.units[who].index])
 
     def tail(self) -> list[Event]:
         """The events of the procedure that is paused."""
@@ -203,7 +213,7 @@ class Runner:
                 t.record(Reseeded(event.seed, audience=NOBODY))
         t.dice = live
 
-    def resume_counts(self, serial: int, choices: dict[str, int]) -> None:
+    def resume_counts(self, serial: int, choices: list[int]) -> None:
         self.serial, self.choices = serial, choices
         if self.decision is not None:
             self.decision.id = serial
@@ -212,7 +222,7 @@ class Runner:
         """Fresh dice from here on."""
         t = self.table
         self.seed = seed
-        t.dice = KeyedDice(seed, t.dice.positions if isinstance(t.dice, KeyedDice) else None)
+        t.dice = KeyedDice(seed, t.dice.positions() if isinstance(t.dice, KeyedDice) else None)
         t.record(Reseeded(seed, audience=NOBODY))
 
     def rewind(self, to: int) -> None:
@@ -242,6 +252,7 @@ class Runner:
         t.boundary, t.cause, t.deed = t.count, event.n, event.n
         old.store.close()
         self.serial += 1
+        self.choices += [0] * (len(t.roster) - len(old.roster))
         self.decision = self._procedure = self.outcome = None
 
     def undo(self, side: str | None) -> None:

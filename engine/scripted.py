@@ -14,7 +14,7 @@ class ScriptError(AssertionError):
     """A scripted roll was missing, impossible or left unused."""
 
 
-class ScriptedDice:
+class ScriptedDice(DiceSource):
     """Dice for tests. As a context manager, it fails on leaving if a face is unused."""
 
     def __init__(self, script: Script | None = None) -> None:
@@ -69,7 +69,7 @@ class Diverged(Exception):
     """The rules asked for another roll than the log holds."""
 
 
-class RecordedDice:
+class RecordedDice(DiceSource):
     """Gives a log's throws again, in order, and then hands over to other dice."""
 
     def __init__(self, throws: Iterable[Throw], then: DiceSource) -> None:

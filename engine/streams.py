@@ -1,121 +1,98 @@
-"""Keyed randomness: BLAKE2b in counter mode, the same on every machine and Python version."""
+"""The dice: BLAKE2b in counter mode, the same on every machine and Python version."""
 
-import struct
-from collections.abc import Iterable, MutableSequence, Sequence
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import Any, Protocol, TypeVar
+from typing import Any, Final
 
-from msgspec import Struct
-
-T = TypeVar("T")
+from mypy_extensions import mypyc_attr
 
 Stream = tuple[str, str]
 """A roller and a purpose."""
 
 Throw = tuple[Stream, tuple[int, ...]]
 
-_WORD = 1 << 16
-_WIDE = 1 << 64
-_SAFE = _WIDE - _WORD
-_first_word = struct.Struct("<Q").unpack_from
-_words = struct.Struct("<32H").unpack
+_WORD: Final = 1 << 16
+_BLOCK: Final = 32
+_BIG_ENDIAN: Final = sys.byteorder == "big"
 
 
-class DiceSource(Protocol):
-    def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]: ...
+@mypyc_attr(allow_interpreted_subclasses=True)
+class DiceSource:
+    def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
+        raise NotImplementedError
 
     def put_back(self, throws: Sequence[Throw]) -> None:
         """Undo the latest throws, so that they come again."""
+        raise NotImplementedError
 
-    def copy(self) -> "DiceSource": ...
+    def copy(self) -> "DiceSource":
+        raise NotImplementedError
 
 
-class KeyedDice:
+class KeyedDice(DiceSource):
     """One stream per roller and purpose, so that an extra roll shifts nobody else's.
 
     The nth die of a stream depends on n alone. A stream's position is therefore the number of
     its dice in the log, and a save needs to hold nothing more.
     """
 
-    __slots__ = ("_blocks", "positions", "seed")
-
     def __init__(self, seed: int, positions: dict[Stream, int] | None = None) -> None:
         self.seed = seed
-        self.positions = {} if positions is None else positions
-        self._blocks: dict[Stream, tuple[int, ...]] = {}
+        self._prefix = f"dice\0{seed}\0"
+        self._coming: dict[Stream, Any] = {}
+        """The rest of each stream's block of words, last first."""
+        self._ends = {} if positions is None else positions
+        """Each stream's position once those are used."""
 
     def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
         if count != 1:
             return tuple([self.throw(who, purpose, 1, sides)[0] for _ in range(count)])
-        stream = (who, purpose)
-        positions = self.positions
-        position = positions.get(stream, 0)
-        positions[stream] = position + 1
-        slot = position % 32
-        block = self._blocks.get(stream) if slot else None
-        if block is None:
-            block = self._blocks[stream] = self._block(stream, position // 32, 0)
-        word = block[slot]
+        word: int = (self._coming.get((who, purpose)) or self._refill(who, purpose)).pop()
         # The top of the range would favour the low faces.
-        if word + sides > _WORD:
-            retry = 0
+        if word + sides > _WORD and word >= _WORD - _WORD % sides:
+            position, retry = self.positions()[who, purpose] - 1, 0
             while word >= _WORD - _WORD % sides:
                 retry += 1
-                word = self._block(stream, position // 32, retry)[slot]
+                word = self._block(who, purpose, position // _BLOCK, retry)[position % _BLOCK]
         return (word % sides + 1,)
 
-    def _block(self, stream: Stream, number: int, retry: int) -> tuple[int, ...]:
-        key = f"dice\0{self.seed}\0{stream[0]}\0{stream[1]}\0{number}\0{retry}"
-        return _words(blake2b(key.encode()).digest())
+    def _refill(self, who: str, purpose: str) -> Any:
+        stream: Any = who, purpose
+        position = self._ends.get(stream, 0)
+        used = position % _BLOCK
+        words = self._coming[stream] = self._block(who, purpose, position // _BLOCK, 0)
+        if used:
+            del words[:used]
+        words.reverse()
+        self._ends[stream] = position - used + _BLOCK
+        return words
+
+    def _block(self, who: str, purpose: str, number: int, retry: int) -> Any:
+        words = array("H", blake2b(f"{self._prefix}{who}\0{purpose}\0{number}\0{retry}".encode()).digest())
+        if _BIG_ENDIAN:
+            words.byteswap()
+        return words
+
+    def positions(self) -> dict[Stream, int]:
+        """How many dice each stream has given."""
+        positions = self._ends.copy()
+        for stream, words in self._coming.items():
+            positions[stream] -= len(words)
+        return positions
+
+    def _move(self, throws: Iterable[Throw], direction: int) -> None:
+        self._ends, self._coming = self.positions(), {}
+        for stream, faces in throws:
+            self._ends[stream] = self._ends.get(stream, 0) + direction * len(faces)
 
     def skip(self, throws: Iterable[Throw]) -> None:
         """Move past throws that a log already holds."""
-        for stream, faces in throws:
-            self.positions[stream] = self.positions.get(stream, 0) + len(faces)
-        self._blocks.clear()
+        self._move(throws, 1)
 
     def put_back(self, throws: Sequence[Throw]) -> None:
-        for stream, faces in throws:
-            self.positions[stream] -= len(faces)
-        self._blocks.clear()
+        self._move(throws, -1)
 
     def copy(self) -> "KeyedDice":
-        twin = KeyedDice(self.seed, self.positions.copy())
-        twin._blocks = self._blocks.copy()
-        return twin
-
-
-class Rng(Struct, gc=False):
-    """An agent's randomness for one decision. It never touches the battle's dice."""
-
-    _key: str
-    _decision: int = 0
-    _drawn: int = 0
-
-    def __repr__(self) -> str:
-        return "Rng()"  # The key holds the seed.
-
-    def randrange(self, stop: int) -> int:
-        """A whole number from 0 up to, but not including, `stop`."""
-        if not 0 < stop <= _WIDE:
-            raise ValueError(f"randrange needs a number from 1 to 2**64, not {stop}")
-        while True:
-            self._drawn += 1
-            key = f"rng\0{self._key}\0{self._decision}\0{self._drawn}"
-            word: int = _first_word(blake2b(key.encode()).digest())[0]
-            if (word < _SAFE and stop < _WORD) or word < _WIDE - _WIDE % stop:
-                return word % stop
-
-    def randint(self, low: int, high: int) -> int:
-        return low + self.randrange(high - low + 1)
-
-    def random(self) -> float:
-        return self.randrange(1 << 53) / (1 << 53)
-
-    def choice(self, among: Sequence[T]) -> T:
-        return among[0] if len(among) == 1 else among[self.randrange(len(among))]
-
-    def shuffle(self, items: MutableSequence[Any]) -> None:
-        for last in range(len(items) - 1, 0, -1):
-            other = self.randrange(last + 1)
-            items[last], items[other] = items[other], items[last]
+        return KeyedDice(self.seed, self.positions())

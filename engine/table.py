@@ -1,16 +1,16 @@
 """What a procedure has in front of it: the world to read, dice to roll and a log to emit to."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar
 
 from msgspec.structs import force_setattr
 
 from .board import Board
-from .components import Unit
 from .dice import Dice
 from .events import LOT, Event, LotsDrawn, Rolled, Terms
 from .history import Past, flatten
 from .streams import DiceSource
+from .unit import Unit
 from .world import R, U, World
 
 if TYPE_CHECKING:
@@ -21,8 +21,10 @@ B = TypeVar("B", bound=Hashable)
 Grade = Callable[[int, int, int], B]
 """From the dice alone, the total and the target, to the band that the rule goes on."""
 
-LOT_SIDES = 1 << 16
-UNBOUNDED = 1 << 62
+LOT_SIDES: Final = 1 << 16
+UNBOUNDED: Final = 1 << 60
+
+_stamp: Final = force_setattr
 
 
 class Entry(NamedTuple):
@@ -70,21 +72,21 @@ class Table(World[U, R]):
 
     def record(self, event: Event) -> None:
         """Log an input, whose changes the world already shows."""
-        force_setattr(event, "n", self.count)
+        _stamp(event, "n", self.count)
         self.count += 1
         self.recent.append(event)
 
     def emit(self, event: Event) -> None:
-        n = self.count
+        n, cause, changes = self.count, self.cause, event.changes
         self.count = n + 1
-        force_setattr(event, "n", n)
-        if self.cause is None:
+        _stamp(event, "n", n)
+        if cause is None:
             self.cause = self.deed = n
         else:
-            force_setattr(event, "cause", self.cause)
+            _stamp(event, "cause", cause)
         self.recent.append(event)
-        if event.changes:
-            self.apply(event.changes)
+        if changes:
+            self.apply(changes)
 
     def roll(
         self,
@@ -171,8 +173,7 @@ class Table(World[U, R]):
 
     def draw_lots(self, units: Sequence[Unit], rule: str) -> dict[str, int]:
         """A different number for each, fair to all whatever their order."""
-        throw = self.dice.throw
-        lots = {unit.id: throw(unit.id, LOT, 1, LOT_SIDES)[0] for unit in units}
+        lots = {unit.id: self.dice.throw(unit.id, LOT, 1, LOT_SIDES)[0] for unit in units}
         self.emit(LotsDrawn(tuple(lots.items()), rule=rule))
         if len(set(lots.values())) == len(lots):
             return lots

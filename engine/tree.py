@@ -5,11 +5,11 @@ from fractions import Fraction
 from math import prod
 from typing import Any, TypeVar
 
-from .components import Unit
 from .dice import Dice, ways
 from .events import Terms, add_up
 from .scripted import RecordedDice
 from .table import UNBOUNDED, B, Entry, Grade, Table
+from .unit import Unit
 
 K = TypeVar("K", bound=Hashable)
 

@@ -1,15 +1,15 @@
 """The live state of one battle, and the reducer that alone writes it."""
 
 from collections.abc import Mapping
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from msgspec import convert, structs
 
 from .board import Board, plain
-from .changes import BATTLE, Add, Changes, Link, Place, Remove, Set
-from .components import FIRST_COMPONENT, Body, Clock, Unit
+from .changes import BATTLE, Add, Change, Changes, Link, Place, Remove, Set
+from .components import Body, Clock
 from .store import Store
+from .unit import Unit
 
 if TYPE_CHECKING:
     from .ruleset import Setup
@@ -20,9 +20,10 @@ R = TypeVar("R")
 Slot = tuple[str, str]
 """A combatant's id and one of its fields."""
 
-_BODY = frozenset(Body.__struct_fields__)
-_INDEX = attrgetter("index")
-_STIRRING = _BODY | {"conditions", "out", "completed"}
+Journal = list[tuple[Any, ...]]
+"""Each entry is a slot's two parts, and then its old value."""
+
+_BODY: Final = frozenset(Body.__struct_fields__)
 
 
 class World(Generic[U, R]):
@@ -32,51 +33,52 @@ class World(Generic[U, R]):
         self.rules = setup.rules
         self.grid = setup.grid
         self._homes = setup.ruleset.homes
-        self.journal: list[tuple[str, str, Any]] = []
-        """The old values of what has changed since the last boundary."""
+        self.journal: Journal = []
+        """What has changed since the last boundary."""
         self.stirred = True
         """Whether something that could end the battle has changed."""
         self.memo: dict[Any, Any] = {}
         """Answers that hold until somebody moves."""
+        self.notes: dict[Any, Any] = {}
+        """Answers that hold until a combatant changes in any other way."""
         self.roster: list[U] = []
         self.occupant: dict[int, int] = {}
         self.ranks: dict[str, int] = dict.fromkeys(setup.sides, 0)
         """The squares that each side stands on."""
         self.occupied = 0
+        self._beside: list[list[U] | None] = [None] * len(setup.entrants)
+        self._foes: dict[str, list[U]] = {}
         self.clock: Clock
-        parts = self._copy(source) if isinstance(source, World) else self._build(source)
+        if isinstance(source, World):
+            self._copy(source)
+        else:
+            self._build(source)
         self.units: dict[str, U] = {unit.id: unit for unit in self.roster}
-        self.store = Store([(self.clock,), *parts])
+        self.store = Store([[self.clock], *[unit.parts for unit in self.roster]])
 
-    def _copy(self, source: "World[U, R]") -> list[list[Any]]:
+    def _copy(self, source: "World[U, R]") -> None:
         self.clock = structs.replace(source.clock)
         self.occupant = source.occupant.copy()
         self.ranks = source.ranks.copy()
         self.occupied = source.occupied
         kind = self.setup.ruleset.unit
-        copied = []
         for unit in source.roster:
-            values = structs.astuple(unit)
-            parts = [part.__copy__() for part in values[FIRST_COMPONENT:]]
-            self.roster.append(kind(*values[:FIRST_COMPONENT], *parts))
-            copied.append(parts)
-        return copied
+            twin = kind(unit.entrant, unit.index, [part.__copy__() for part in unit.parts])
+            twin.square = unit.square
+            twin.refresh()
+            self.roster.append(twin)
 
-    def _build(self, board: Board) -> list[list[Any]]:
+    def _build(self, board: Board) -> None:
         self.clock = convert(board[BATTLE], Clock)
         ruleset = self.setup.ruleset
-        built = []
         for index, entrant in enumerate(self.setup.entrants):
-            parts: list[Any] = [convert(board[entrant.id], kind) for kind in ruleset.components.values()]
-            unit = ruleset.unit(
-                entrant.id, entrant.side, entrant.name, index, entrant.sheet, entrant.hooks, 0, *parts
-            )
-            if not self.grid.contains(unit.body.at, unit.body.span):
+            parts: list[Any] = [convert(board[entrant.id], kind) for kind in ruleset.components]
+            unit = ruleset.unit(entrant, index, parts)
+            unit.refresh()
+            if not self.grid.contains(unit.body.at, unit.span):
                 raise ValueError(f"{unit.id} is off the map")
             self.roster.append(unit)
             self._stand(unit)
-            built.append(parts)
-        return built
 
     def board(self) -> Board:
         """The state as plain data, as folding the log would give it."""
@@ -92,49 +94,59 @@ class World(Generic[U, R]):
         return getattr(self._part(who, field), field)
 
     def _part(self, who: str, field: str) -> Any:
-        return getattr(self.units[who], self._homes[field]) if who else self.clock
+        return self.units[who].parts[self._homes[field]] if who else self.clock
 
     def apply(self, changes: Changes) -> None:
         """The reducer."""
         for change in changes:
-            who = change.who
-            if type(change) is Set:
-                field, value = change.field, change.value
-                # Most changes are to the clock.
-                if not who and field != "completed":
-                    self.journal.append((who, field, getattr(self.clock, field)))
-                    setattr(self.clock, field, value)
-                    continue
-            elif type(change) is Place:
-                field, value = "at", change.at
-            elif type(change) is Link:
-                field, value = change.field, change.to
-            elif type(change) is Add:
-                field, value = (
-                    "conditions",
-                    tuple(sorted({*self.units[who].status.conditions, change.condition})),
-                )
-            elif type(change) is Remove:
-                names = self.units[who].status.conditions
-                field, value = "conditions", tuple([name for name in names if name != change.condition])
-            else:
-                raise TypeError("a combatant joins at a boundary, not inside a procedure")
-            part = getattr(self.units[who], self._homes[field]) if who else self.clock
-            self.journal.append((who, field, getattr(part, field)))
-            if field not in _STIRRING:
-                setattr(part, field, value)
+            if change.who:
+                self._change(self.units[change.who], change)
                 continue
-            self.stirred = True
-            if field in _BODY:
-                self._lift(self.units[who])
-                setattr(part, field, value)
-                self._stand(self.units[who])
-            else:
-                setattr(part, field, value)
+            tick: Any = change
+            field, clock = tick.field, self.clock
+            self.journal.append((BATTLE, field, getattr(clock, field)))
+            setattr(clock, field, tick.value)
+            if field == "completed":
+                self.stirred = True
 
-    def undo(self, journal: list[tuple[str, str, Any]]) -> None:
+    def _change(self, unit: U, change: Change) -> None:
+        if type(change) is Set:
+            field, value = change.field, change.value
+        elif type(change) is Place:
+            field, value = "at", change.at
+        elif type(change) is Link:
+            field, value = change.field, change.to
+        elif type(change) is Add:
+            field, value = "conditions", tuple(sorted({*unit.conditions, change.condition}))
+        elif type(change) is Remove:
+            field, value = "conditions", tuple([name for name in unit.conditions if name != change.condition])
+        else:
+            raise TypeError("a combatant joins at a boundary, not inside a procedure")
+        home = self._homes[field]
+        part = unit.parts[home]
+        self.journal.append((unit.id, field, getattr(part, field)))
+        # The first two components are the body and the conditions.
+        if home < 2:
+            self.stirred = True
+        if home == 0:
+            self._lift(unit)
+        setattr(part, field, value)
+        if field != "at":
+            self._refresh(unit)
+        if home == 0:
+            self._stand(unit)
+
+    def _refresh(self, unit: U) -> None:
+        solid = unit.solid
+        unit.refresh()
+        self.notes.clear()
+        if unit.solid != solid:
+            self._foes.clear()
+
+    def undo(self, journal: Journal) -> None:
         """Go back to before the changes in a journal, which may be that of the world this one copies."""
-        self.load({(who, field): old for who, field, old in reversed(journal)})
+        if journal:
+            self.load({(entry[0], entry[1]): entry[2] for entry in journal[::-1]})
         self.journal.clear()
 
     def load(self, values: Mapping[Slot, Any]) -> None:
@@ -145,11 +157,13 @@ class World(Generic[U, R]):
             self._lift(unit)
         for (who, field), value in values.items():
             setattr(self._part(who, field), field, value)
+            if who:
+                self._refresh(self.units[who])
         for unit in movers.values():
             self._stand(unit)
 
     def _lift(self, unit: U) -> None:
-        if unit.body.solid:
+        if unit.solid:
             for square in self._toggle(unit):
                 if self.occupant.get(unit.square + square) == unit.index:
                     del self.occupant[unit.square + square]
@@ -157,45 +171,57 @@ class World(Generic[U, R]):
     def _stand(self, unit: U) -> None:
         unit.square = self.grid.square(unit.body.at)
         self.memo.clear()
-        if unit.body.solid:
+        self._beside[unit.index] = None
+        if unit.solid:
             for square in self._toggle(unit):
                 self.occupant[unit.square + square] = unit.index
 
     def _toggle(self, unit: U) -> tuple[int, ...]:
-        squares, shape = self.grid.shape(unit.body.span)
+        squares, shape = self.grid.shape(unit.span)
         footprint = shape << unit.square
         self.occupied ^= footprint
         self.ranks[unit.side] ^= footprint
+        occupant = self.occupant
+        for square in self.grid.ring(unit.square, unit.span):
+            if square in occupant:
+                self._beside[occupant[square]] = None
         return squares
 
     def around(self, anchor: int, span: int) -> list[U]:
         """Everyone adjacent to a footprint, in scenario order."""
-        occupant, roster = self.occupant, self.roster
-        found = {occupant[square] for square in self.grid.ring(anchor, span) if square in occupant}
-        return [roster[index] for index in sorted(found)]
+        return self._around(anchor, span, None)
+
+    def _around(self, anchor: int, span: int, but_side: str | None) -> list[U]:
+        occupant = self.occupant
+        found: list[U] = []
+        for square in self.grid.ring(anchor, span):
+            if square in occupant:
+                other = self.roster[occupant[square]]
+                if other.side != but_side and other not in found:
+                    place = len(found)
+                    while place and found[place - 1].index > other.index:
+                        place -= 1
+                    found.insert(place, other)
+        return found
 
     def foes_beside(self, unit: U) -> list[U]:
-        found: list[U] | None = self.memo.get(unit.index)
+        """In scenario order. The caller must not change the list."""
+        found = self._beside[unit.index]
         if found is None:
-            found = self.memo[unit.index] = []
-            if unit.body.solid:
-                occupant, roster, side = self.occupant, self.roster, unit.side
-                for square in self.grid.ring(unit.square, unit.body.span):
-                    if (
-                        square in occupant
-                        and (other := roster[occupant[square]]).side != side
-                        and other not in found
-                    ):
-                        found.append(other)
-                found.sort(key=_INDEX)
+            found = self._around(unit.square, unit.span, unit.side) if unit.solid else []
+            self._beside[unit.index] = found
         return found
 
     def allies_beside(self, unit: U) -> list[U]:
-        return [other for other in self.around(unit.square, unit.body.span) if other.side == unit.side]
+        return [other for other in self.around(unit.square, unit.span) if other.side == unit.side]
 
     def foes(self, unit: U) -> list[U]:
-        """Every enemy on the grid."""
-        return [other for other in self.roster if other.side != unit.side and other.body.solid]
+        """Every enemy on the grid. The caller must not change the list."""
+        found = self._foes.get(unit.side)
+        if found is None:
+            found = [other for other in self.roster if other.side != unit.side and other.solid]
+            self._foes[unit.side] = found
+        return found
 
     def standing(self) -> list[U]:
-        return [unit for unit in self.roster if not unit.status.out]
+        return [unit for unit in self.roster if not unit.out]

@@ -9,7 +9,8 @@ from msgspec import Meta, convert
 
 from affray.engine.errors import ScenarioError, suggest
 from affray.engine.grid import DROP, WALL, Grid
-from affray.engine.ruleset import Entrant, Setup
+from affray.engine.ruleset import Setup
+from affray.engine.unit import Entrant
 from affray.systems import game as game_named
 from affray.systems.common.objectives import Objective
 from affray.systems.common.schema import AGENTS, Fault, Label, known

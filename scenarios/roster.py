@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, convert
 
 from affray.engine.grid import Grid
-from affray.engine.ruleset import Entrant
+from affray.engine.unit import Entrant
 from affray.systems.common.game import Game
 from affray.systems.common.schema import Block, Fault, Name, Path, known
 

@@ -11,7 +11,7 @@ from affray.engine.decisions import tidy
 from affray.engine.errors import suggest
 from affray.engine.geometry import DIRECTIONS
 from affray.engine.grid import Grid
-from affray.engine.ruleset import Entrant
+from affray.engine.unit import Entrant
 from affray.systems.common.schema import Fault, Tactic, known
 from affray.systems.common.vocabulary import Vocabulary
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from ..engine.dice import Dice, ways
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 
 T = TypeVar("T")
 
-SURE = 1000
+SURE: Final = 1000
 
-WHOLE = 1_000_000
+WHOLE: Final = 1_000_000
 """The unit of all scores: what it is worth to take away all of a side's staying power."""
 
-_MOST_TOTALS = 2000
+_MOST_TOTALS: Final = 2000
 
 
 @lru_cache(maxsize=512)

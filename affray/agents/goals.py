@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Final
 
-from ..engine.components import Unit
 from ..engine.grid import Grid
 from ..engine.paths import Reach, flood
+from ..engine.unit import Unit
 from ..systems.common.objectives import Objective, standing_on
 from .chance import WHOLE
 from .ground import AnyTable, enemy_squares, toward, within_steps
 
-_MOVE = 6
+_MOVE: Final = 6
 """The steps of an ordinary move."""
 
 
@@ -27,7 +28,7 @@ def _bands(grid: Grid, listed: tuple[tuple[int, int], ...], span: int) -> tuple[
 
 
 def _steps(t: AnyTable, unit: Unit, listed: tuple[tuple[int, int], ...]) -> int | None:
-    bands = _bands(t.grid, listed, unit.body.span)
+    bands = _bands(t.grid, listed, unit.span)
     return next((steps for steps, band in enumerate(bands) if band >> unit.square & 1), None)
 
 
@@ -37,7 +38,7 @@ def _runners(t: AnyTable, objective: Objective) -> list[tuple[int, Unit]]:
         (steps, unit)
         for unit in t.roster
         if unit.side == objective.side
-        and unit.body.solid
+        and unit.solid
         and objective.who in (None, unit.id)
         and (steps := _steps(t, unit, objective.reach)) is not None
     ]
@@ -65,10 +66,10 @@ def quarry(t: AnyTable, unit: Unit) -> int:
     squares = 0
     if t.setup.objectives:
         wanted = [(prize, t.units[who]) for who, prize in prizes(t).items()]
-        wanted = [(prize, foe) for prize, foe in wanted if foe.side != unit.side and foe.body.solid]
+        wanted = [(prize, foe) for prize, foe in wanted if foe.side != unit.side and foe.solid]
         top = max([prize for prize, _ in wanted], default=0)
         for prize, foe in wanted:
-            squares |= t.grid.footprint(foe.square, foe.body.span) if prize == top else 0
+            squares |= t.grid.footprint(foe.square, foe.span) if prize == top else 0
     return squares or enemy_squares(t, unit)
 
 
@@ -76,7 +77,7 @@ def hunted(t: AnyTable, unit: Unit) -> bool:
     """Whether its fall would lose the battle, while it has allies to do the fighting."""
     return any(each.kill == unit.id for each in t.setup.objectives) and t.ranks[
         unit.side
-    ] != t.grid.footprint(unit.square, unit.body.span)
+    ] != t.grid.footprint(unit.square, unit.span)
 
 
 def outlasting(t: AnyTable, unit: Unit) -> bool:
@@ -107,10 +108,10 @@ def errand(t: AnyTable, unit: Unit, reach: Reach, danger: Callable[[], int]) -> 
 
 def _approach(t: AnyTable, unit: Unit, reach: Reach, listed: tuple[tuple[int, int], ...], press: bool) -> int:
     """Onto the squares, or nearer. Unless it is to press on, it first finishes the fight that it is in."""
-    goals, here = t.grid.touching(_squares(t.grid, listed), unit.body.span), 1 << unit.square
+    goals, here = t.grid.touching(_squares(t.grid, listed), unit.span), 1 << unit.square
     if reach.ends & goals:
         return reach.ends & goals
-    if _steps(t, unit, listed) is None and "airborne" not in unit.status.conditions:
+    if _steps(t, unit, listed) is None and "airborne" not in unit.conditions:
         return 0
     if t.foes_beside(unit) and not press:
         return 0
@@ -136,7 +137,7 @@ def _block(t: AnyTable, unit: Unit, reach: Reach, objective: Objective) -> int:
         return 0
     if all(steps > 2 * _MOVE for steps, _ in _runners(t, objective)):
         return 0
-    posts = grid.touching(goal, unit.body.span)
+    posts = grid.touching(goal, unit.span)
     return posts & 1 << unit.square or posts & reach.ends
 
 
@@ -153,7 +154,7 @@ def _hold(t: AnyTable, unit: Unit, reach: Reach, objective: Objective) -> int:
     # Two who each sat tight on a corner of it would never settle the matter.
     if disputed and (mine or 2 * t.clock.round > t.setup.max_rounds):
         return 0
-    return t.grid.touching(zone, unit.body.span) & (reach.ends | 1 << unit.square)
+    return t.grid.touching(zone, unit.span) & (reach.ends | 1 << unit.square)
 
 
 def headway(t: AnyTable, side: str) -> int:

@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
-from ..engine.components import Body, Unit
+from ..engine.components import Body
 from ..engine.decisions import PASS
 from ..engine.geometry import DIRECTIONS, Step, away, feet
 from ..engine.grid import DROP, HAZARD, Grid, squares_in
 from ..engine.paths import Reach, flood, free_anchors
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 from ..engine.table import Table
+from ..engine.unit import Unit
 
 AnyTable = Table[Any, Any]
 
-LONGEST_PUSH = 3
-_MOST_LOOKS = 12
+LONGEST_PUSH: Final = 3
+_MOST_LOOKS: Final = 12
 
 
 class Peril(NamedTuple):
@@ -54,7 +55,7 @@ def crowding(t: AnyTable, unit: Unit, foes: Iterable[Unit]) -> tuple[int, int, i
     """Wishes for the anchors beside fewer than three of these, fewer than two, and none."""
     one = two = three = 0
     for foe in foes:
-        near = ring(t.grid, foe.square, foe.body.span, unit.body.span)
+        near = ring(t.grid, foe.square, foe.span, unit.span)
         three |= two & near
         two |= one & near
         one |= near
@@ -101,14 +102,14 @@ def within_steps(grid: Grid, squares: int, steps: int, surface: int) -> int:
 def menaced(t: AnyTable, unit: Unit, foes: int, steps: int) -> int:
     """The anchors that enemies on these squares could come beside in so many steps. Allies screen."""
     grid = t.grid
-    allies = t.ranks[unit.side] & ~grid.footprint(unit.square, unit.body.span)
+    allies = t.ranks[unit.side] & ~grid.footprint(unit.square, unit.span)
     theirs = within_steps(grid, foes, steps, grid.ground & ~allies)
-    return grid.touching(theirs | grid.spread(theirs) & grid.open, unit.body.span)
+    return grid.touching(theirs | grid.spread(theirs) & grid.open, unit.span)
 
 
 def toward(t: AnyTable, unit: Unit, reach: Reach, goals: int, ends: int) -> int:
     """Those of the ends that are nearest to the goals: round the enemy if there is a way, else through."""
-    grid, span = t.grid, unit.body.span
+    grid, span = t.grid, unit.span
     free = goals & free_anchors(t, unit, grid.open) & reach.passable
     for start, passable in (
         (free, reach.passable),
@@ -125,7 +126,7 @@ def farthest(t: AnyTable, unit: Unit, ends: int) -> list[int]:
     """The ends in bands by their distance from the enemy, the farthest first."""
     grid, bands = t.grid, []
     for layer in flood(grid, enemy_squares(t, unit), 1, grid.ground):
-        if band := grid.touching(layer, unit.body.span) & ends:
+        if band := grid.touching(layer, unit.span) & ends:
             bands.append(band)
             ends ^= band
         if not ends:
@@ -135,7 +136,7 @@ def farthest(t: AnyTable, unit: Unit, ends: int) -> list[int]:
 
 def vantage(t: AnyTable, unit: Unit, bands: Iterable[int], foes: list[Any], most: int, rng: Rng) -> int:
     """A square with one of these foes in sight and within `most` feet, from the first band that has one."""
-    grid, span = t.grid, unit.body.span
+    grid, span = t.grid, unit.span
     for band in islice(bands, _MOST_LOOKS):
         squares = squares_in(band)
         if band >> unit.square & 1:

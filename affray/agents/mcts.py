@@ -5,8 +5,8 @@ from math import isqrt
 
 from ..engine.decisions import Decision
 from ..engine.errors import AgentError
+from ..engine.rng import Rng
 from ..engine.runner import Runner
-from ..engine.streams import Rng
 from ..view import View
 from .chance import WHOLE, best
 from .force.tactician import Tactician as ForceTactician

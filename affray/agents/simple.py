@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..engine.components import Unit
 from ..engine.decisions import PASS, Decision
 from ..engine.grid import squares_in
 from ..engine.paths import Reach, flood, free_anchors
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 from ..engine.table import Table
+from ..engine.unit import Unit
 from ..view import View
 
 
@@ -18,7 +18,7 @@ class Random:
 
 def beside(t: Table[Any, Any], unit: Unit, squares: int) -> int:
     """The anchors at which the unit would be adjacent to any of these squares."""
-    return t.grid.touching(t.grid.spread(squares) & t.grid.open, unit.body.span)
+    return t.grid.touching(t.grid.spread(squares) & t.grid.open, unit.span)
 
 
 def nearest_to(t: Table[Any, Any], unit: Unit, reach: Reach, goals: int) -> int:
@@ -27,7 +27,7 @@ def nearest_to(t: Table[Any, Any], unit: Unit, reach: Reach, goals: int) -> int:
         if found := layer & goals & (reach.ends | 1 << unit.square):
             return found & reach.ends
     # Outward from the goals: first round the enemy to a free one, else as near to any as walls allow.
-    grid, span = t.grid, unit.body.span
+    grid, span = t.grid, unit.span
     open_goals = goals & free_anchors(t, unit, grid.open) & reach.passable
     for start, passable in ((open_goals, reach.passable), (goals, grid.within(grid.open, span))):
         for layer in flood(grid, start, span, passable, reach.slow):

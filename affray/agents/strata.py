@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from ..engine.components import Clock
-from ..engine.streams import Rng, Throw
+from ..engine.rng import Rng
+from ..engine.streams import DiceSource, Throw
 
 _FINE = 1 << 16
 _ORDERS = 256
@@ -42,7 +43,7 @@ class Batch:
         return found
 
 
-class StratifiedDice:
+class StratifiedDice(DiceSource):
     """One simulation of a batch.
 
     A die belongs to a turn and not to a purpose. So a lucky attack in one simulation is a lucky Shove

@@ -8,7 +8,7 @@ from ..engine.decisions import PASS, Decision, Menu
 from ..engine.geometry import DIRECTIONS, away, feet
 from ..engine.grid import HAZARD, squares_in
 from ..engine.paths import slide
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 from ..scenarios.tactics import deed, vocabulary
 from ..systems.common.schema import Tactic
 from ..systems.common.verbs import Going
@@ -153,15 +153,13 @@ class _Moment(Reading):
         grid, here = self.t.grid, self.unit.square
         if argument or word == "move":
             square = grid.parse(argument)
-            goals = (
-                self._beside(wanted[0]) if square is None else grid.touching(1 << square, self.unit.body.span)
-            )
+            goals = self._beside(wanted[0]) if square is None else grid.touching(1 << square, self.unit.span)
             return PASS if goals >> here & 1 else self._toward(manner, goals)
         best = self._farthest(going.reach(self.t, self.unit).ends | 1 << here, wanted)
         return None if best == here else f"{manner} {grid.label(best)}"
 
     def _beside(self, target: Any) -> int:
-        return beside(self.t, self.unit, self.t.grid.footprint(target.square, target.body.span))
+        return beside(self.t, self.unit, self.t.grid.footprint(target.square, target.span))
 
     def _toward(self, manner: str, goals: int) -> str | None:
         going = self._going(manner)
@@ -173,11 +171,11 @@ class _Moment(Reading):
     def _safe(self, squares: int) -> int:
         """Those clear of hazards, if any is."""
         grid = self.t.grid
-        return squares & ~grid.touching(grid.masks[HAZARD], self.unit.body.span) or squares
+        return squares & ~grid.touching(grid.masks[HAZARD], self.unit.span) or squares
 
     def _farthest(self, squares: int, foes: list[Any]) -> int:
         def room(square: int) -> tuple[int, bool]:
-            body = Body(self.t.grid.at(square), self.unit.body.span)
+            body = Body(self.t.grid.at(square), self.unit.span)
             return min(feet(body, foe.body) for foe in foes), square == self.unit.square
 
         among = squares_in(self._safe(squares))

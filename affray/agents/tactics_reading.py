@@ -5,8 +5,8 @@ from typing import Any
 from ..engine.decisions import Decision
 from ..engine.geometry import away, feet
 from ..engine.paths import slide
+from ..engine.rng import Rng
 from ..engine.runner import AnyTable
-from ..engine.streams import Rng
 from ..scenarios.tactics import ORDERS, SIGNS, Clause, clauses, listed, names_of, spelling
 from ..systems.common.schema import Tactic
 from ..systems.common.vocabulary import Vocabulary
@@ -72,7 +72,7 @@ class Reading:
                 stop = slide(self.t, who, away(other.body, who.body), PUSH_STEPS).stop
                 return stop == word.removeprefix("near-")
         test = self.words.facts.get(word)
-        return bool(test(who)) if test else word in who.status.conditions
+        return bool(test(who)) if test else word in who.conditions
 
     def _number(self, word: str, who: Any, other: Any) -> int:
         match word:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from ..engine.decisions import PASS, Decision
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 from ..view import View
 from .chance import best
 from .ground import AnyTable
@@ -28,7 +28,7 @@ class Weigher(ABC):
     """It reads only the state, which holds no secret, and keeps nothing between decisions."""
 
     def choose(self, view: View, decision: Decision, rng: Rng) -> str:
-        return best(self.weigh(view._table, decision, rng), rng)
+        return best(self.weigh(decision.table or view._table, decision, rng), rng)
 
     @abstractmethod
     def weigh(self, t: AnyTable, decision: Decision, rng: Rng, widely: bool = False) -> Scored:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.components import Unit
 from ..engine.decisions import Decision, Menu
 from ..engine.errors import AffrayError, IllegalAction
 from ..engine.geometry import DIRECTIONS
 from ..engine.runner import AnyTable
+from ..engine.unit import Unit
 from ..scenarios.scenario import Scenario
 from ..scenarios.tactics import vocabulary
 from .bits import Array, plane

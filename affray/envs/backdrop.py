@@ -69,7 +69,7 @@ class Backdrop:
             marked = [objective.kill for objective in t.setup.objectives]
             runners = [objective.who for objective in t.setup.objectives]
             for unit in t.roster:
-                roles = [1, unit.body.span / 4, unit.id in marked, unit.id in runners]
+                roles = [1, unit.span / 4, unit.id in marked, unit.id in runners]
                 stats = [bounded(read(t, unit)) for read in self.layout._features.fixed.values()]
                 self._fixed.append(array("f", roles + stats))
         return self._fixed

@@ -8,7 +8,7 @@ from ..engine.runner import AnyTable
 from ..systems.force.arms import missile_arm
 from ..systems.force.rules import RANKS
 from ..systems.force.spells import uses_left
-from ..systems.violence.components import arm
+from ..systems.violence.fighter import arm
 
 Reader = Callable[[AnyTable, Any], float]
 
@@ -86,7 +86,7 @@ _TRAITS = (
 _GRASP = ("shield", "disarmed", "arm-locked")
 
 _OF_BOTH = {
-    "out": Changing(lambda t, unit: unit.status.out, "out"),
+    "out": Changing(lambda t, unit: unit.out, "out"),
     "holding": Changing(lambda t, unit: bool(unit.grapple.holds), "holds"),
     "held": Changing(lambda t, unit: bool(unit.grapple.held_by), "held_by"),
 }

@@ -10,6 +10,7 @@ from ..agents import AgentChoice, seat
 from ..battle import Battle
 from ..engine.decisions import PASS
 from ..engine.errors import IllegalAction, ScenarioError, suggest
+from ..engine.seats import Seat
 from ..scenarios.scenario import Scenario
 from ..view import Agent, View
 from .bits import Array
@@ -89,16 +90,14 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         battle, total = self.battle, 0.0
         runner = battle._runner
         while (decision := runner.decision) is not None and decision.side != self.side:
-            agent, who = self._players[decision.unit.index], decision.chooser
-            rng = runner.rng(who)
+            who = decision.chooser
+            view, key = View(battle, decision.side), runner.rng_key(who)
+            place = Seat(self._players[decision.unit.index], view, key, battle._first_seed)
             try:
-                action = agent.choose(View(battle, decision.side), decision, rng)
+                answer = place.choose(view, decision, runner.rng(who))
             except Exception as error:
-                raise battle._blame(agent, decision, f"raised {error!r}") from error
-            try:
-                events = battle.choose(*(action if type(action) is tuple and len(action) == 2 else (action,)))
-            except IllegalAction as error:
-                raise battle._blame(agent, decision, f"picked an illegal action: {error}") from error
+                raise place.blame(decision, f"raised {error!r}") from error
+            events = battle.choose(*place.checked(decision, answer))
             total += earned(self._reward, battle, self.side, events)
         return total
 

@@ -47,7 +47,7 @@ class Observer:
             for column, read in layout._changing:
                 if value := read(t, unit):
                     rows[start + column] = bounded(value)
-            for name in unit.status.conditions:
+            for name in unit.conditions:
                 if name in layout._conditions:
                     rows[start + layout._conditions[name]] = 1.0
             if layout._marks:
@@ -64,7 +64,7 @@ class Observer:
                 rows[start + layout._marks[mark.name]] = 1.0
 
     def _read_body(self, unit: Any) -> None:
-        (x, y), span, width = unit.body.at, unit.body.span * unit.body.solid, self._layout.limits.width
+        (x, y), span, width = unit.body.at, unit.span * unit.solid, self._layout.limits.width
         corner, start = y * width + x, self._starts[unit.id]
         self._cells[unit.id] = (
             (corner,) if span == 1 else [corner + i + j * width for i in range(span) for j in range(span)]

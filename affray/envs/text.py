@@ -122,12 +122,12 @@ def _map(view: View, letters: Mapping[str, str]) -> Iterator[str]:
 def _line(view: View, unit: Any, letters: Mapping[str, str], decision: Decision | None) -> str:
     t, scenario = view._table, view._battle.scenario
     name = unit.id if unit.name == unit.id else f"{unit.id} ({unit.name})"
-    if unit.status.out:
-        return f"  - {name}: out, {', '.join(unit.status.conditions)}"
+    if unit.out:
+        return f"  - {name}: out, {', '.join(unit.conditions)}"
     facts = ["at {},{}".format(*unit.body.at)]
     if decision and decision.unit is not unit:
         facts.append(f"{feet(decision.unit.body, unit.body)} ft away")
-    facts += [*unit.status.conditions, *([f"holds {unit.grapple.holds}"] if unit.grapple.holds else [])]
+    facts += [*unit.conditions, *([f"holds {unit.grapple.holds}"] if unit.grapple.holds else [])]
     stats = scenario._game.summary(t.setup.entrants[unit.index])
     stats |= {gauge: t.read(unit.id, gauge) for gauge in scenario._game.gauges}
     if view.ruleset == "force":

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from ..engine.components import Unit
 from ..engine.errors import ScenarioError
 from ..engine.runner import AnyTable
+from ..engine.unit import Unit
 from ..scenarios.loader import load
 from ..scenarios.scenario import Scenario
 from .dialects import GONE
@@ -44,7 +44,7 @@ def carried(scenario: Scenario, table: AnyTable, unit: Unit, rest: int) -> Carri
             block |= {gauge: now + max(0, most - now) * rest // 100, f"max_{gauge}": most}
         return Carried(None, block, spent=read("spent"))
     block = {"injuries": read("injuries") - read("injuries") * rest // 100}
-    if unit.sheet.block.shield or read("shield"):
+    if unit.entrant.sheet.block.shield or read("shield"):
         block |= {"shield": read("shield"), "shield_damage": read("shield_damage") * read("shield")}
     return Carried(None, block, ("arm-locked",) if read("arm_broken") else ())
 

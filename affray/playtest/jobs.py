@@ -96,7 +96,7 @@ class Job:
         else:
             table = source._runner.table
             history = table.count
-        return Reader(self.scenario, table), history, [unit.status.out for unit in table.roster]
+        return Reader(self.scenario, table), history, [unit.out for unit in table.roster]
 
     def row(self, index: int) -> Row:
         reader, history, were_out = self._start
@@ -115,9 +115,9 @@ class Job:
         if bout.ending == FAILED:
             return Row(bout, matched=matched)
         casualties = [
-            Casualty(unit.index, fate, unit.body.at if unit.status.out and not was_out else None)
+            Casualty(unit.index, fate, unit.body.at if unit.out and not was_out else None)
             for unit, fate, was_out in zip(table.roster, fates, were_out, strict=True)
-            if fate or unit.status.out
+            if fate or unit.out
         ]
         return Row(bout, len(events), reader.read(events, bout.winner), tuple(casualties), legal, matched)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from ..engine.changes import Add, Remove, Set
 from ..engine.events import Chose, Defaulted, Event, LotsDrawn, Rolled, Spawned
@@ -22,7 +22,7 @@ Used = dict[tuple[str, str], int]
 _Attempt = tuple[str, tuple[str, str]]
 """The purpose of the roll that will decide it, if any will, and its side and maneuver."""
 
-_QUIET = frozenset((Moved, Defaulted, LotsDrawn, OrderSet, RoundEnded, Spawned, Revealed, Engaged))
+_QUIET: Final = frozenset((Moved, Defaulted, LotsDrawn, OrderSet, RoundEnded, Spawned, Revealed, Engaged))
 """Common events that touch nothing counted here."""
 
 
@@ -54,12 +54,10 @@ class Reader:
         self._sides = {unit.id: unit.side for unit in roster}
         self._places = {unit.id: unit.index * len(FIGURES) for unit in roster}
         self._postures = {
-            (unit.id, name) for unit in roster for name in (HELD, PRONE) if name in unit.status.conditions
+            (unit.id, name) for unit in roster for name in (HELD, PRONE) if name in unit.conditions
         }
         self._vigour = {
-            unit.id: dialect.vigour(start.read(unit.id, dialect.gauge))
-            for unit in roster
-            if not unit.status.out
+            unit.id: dialect.vigour(start.read(unit.id, dialect.gauge)) for unit in roster if not unit.out
         }
         self._strength = dict.fromkeys(scenario.sides, 0)
         for who, vigour in self._vigour.items():

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from ..engine.decisions import Decision
-from ..engine.streams import Rng
+from ..engine.rng import Rng
 from ..view import Agent, View
 from .dialects import maneuver
 from .reading import Used

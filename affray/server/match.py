@@ -62,7 +62,7 @@ class Match:
         decision = self.battle._runner.decision
         if decision is None or (player := self.terms.sides.get(decision.side, SCRIPTED)) == PERSON:
             return None
-        return str(decision.unit.sheet.block.agent) if player == SCRIPTED else player
+        return str(decision.unit.entrant.sheet.block.agent) if player == SCRIPTED else player
 
     def check_length(self) -> None:
         if self._stored > MOST_LOGGED:
@@ -76,7 +76,7 @@ class Match:
             unit = decision.unit
             rng = runner.rng(unit.id)
             scripted = self.terms.sides.get(unit.side, SCRIPTED) == SCRIPTED
-            agent = as_written(unit.sheet.block, ruleset) if scripted else bundled(name, ruleset)
+            agent = as_written(unit.entrant.sheet.block, ruleset) if scripted else bundled(name, ruleset)
             choice = agent.choose(View(battle, unit.side), decision, rng)
             try:
                 runner.choose(*([choice] if isinstance(choice, str) else choice))

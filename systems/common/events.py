@@ -3,9 +3,9 @@
 from typing import Any
 
 from affray.engine.changes import Add, Remove
-from affray.engine.components import Unit
 from affray.engine.events import Event
 from affray.engine.table import Table
+from affray.engine.unit import Unit
 
 
 class Mustered(Event, frozen=True, tag="mustered"):
@@ -94,10 +94,10 @@ EVENTS = (
 
 
 def gain(t: Table[Any, Any], unit: Unit, condition: str, rule: str) -> None:
-    if condition not in unit.status.conditions:
+    if condition not in unit.conditions:
         t.emit(Gained(unit.id, condition, rule=rule, changes=(Add(unit.id, condition),)))
 
 
 def lose(t: Table[Any, Any], unit: Unit, condition: str, rule: str) -> None:
-    if condition in unit.status.conditions:
+    if condition in unit.conditions:
         t.emit(Lost(unit.id, condition, rule=rule, changes=(Remove(unit.id, condition),)))

@@ -11,8 +11,9 @@ from typing import Any, Generic, TypeVar
 from msgspec import structs
 
 from affray.engine.events import Outcome
-from affray.engine.ruleset import Entrant, Ruleset
+from affray.engine.ruleset import Ruleset
 from affray.engine.table import Table
+from affray.engine.unit import Entrant
 from affray.engine.world import R, U
 
 from .narration import Phrases
@@ -60,7 +61,7 @@ class Game(Ruleset[U, R], Generic[U, R, S]):
         """The word under which a combatant counts among the casualties, if it does."""
 
     def beaten(self, unit: U) -> bool:
-        return unit.status.out
+        return unit.out
 
     def verdict(self, t: Table[U, R]) -> Outcome | None:
         sides: dict[str, None] = {}

@@ -7,14 +7,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from affray.engine import hooks
-from affray.engine.components import Unit
 from affray.engine.decisions import Procedure
 from affray.engine.errors import suggest
 from affray.engine.events import Term
+from affray.engine.unit import Unit
 
+from .house_action import HouseAction, Test
 from .scene import AnyTable, Combatant, Event, Powers, Scene
 from .schema import Fault
-from .verbs import Targeted, out_of_range
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -25,7 +25,6 @@ E = TypeVar("E", bound=Event)
 
 Deed = Callable[[Scene, Combatant, Combatant], None]
 Bonus = Callable[[Combatant, Combatant], int]
-Test = Callable[[Combatant, Combatant], bool]
 Teller = Callable[[Any, Callable[[str], str]], str]
 
 ATTACK_BONUS = hooks.Modifier[Any, Any, Any]("attack-bonus")
@@ -80,7 +79,7 @@ class Trait:
 
         def register(deed: Deed) -> Deed:
             self._parts.append(
-                lambda powers: ACTIONS(_Action(word, feet, when, self._played(deed, powers), powers))
+                lambda powers: ACTIONS(HouseAction(word, feet, when, self._played(deed, powers), powers))
             )
             return deed
 
@@ -88,40 +87,12 @@ class Trait:
 
     def _played(self, deed: Deed, powers: Powers) -> Callable[[AnyTable, Unit, Unit], Procedure]:
         def play(t: AnyTable, unit: Unit, target: Unit) -> Procedure:
-            if not target.status.out:
+            if not target.out:
                 scene = Scene(t, unit, self.name, powers, self._tellers)
                 deed(scene, Combatant(t, unit), Combatant(t, target))
                 yield from scene._finish()
 
         return play
-
-
-class _Action(Targeted[Any, Any]):
-    def __init__(
-        self,
-        word: str,
-        feet: int,
-        when: Test | None,
-        play: Callable[[AnyTable, Unit, Unit], Procedure],
-        powers: Powers,
-    ) -> None:
-        self.word, self._feet, self._when, self._play, self._powers = word, feet, when, play, powers
-
-    def barred(self, t: AnyTable, unit: Unit) -> str | None:
-        return self._powers.barred(t, unit)
-
-    def targets(self, t: AnyTable, unit: Unit) -> Iterable[Unit]:
-        return t.foes(unit)
-
-    def objection(self, t: AnyTable, unit: Unit, target: Unit) -> str | None:
-        problem = out_of_range(t, unit, target, self._feet)
-        if problem is None and self._when and not self._when(Combatant(t, unit), Combatant(t, target)):
-            return f"{self.word} does not apply to {target.id} now"
-        return problem
-
-    def aim(self, t: AnyTable, unit: Unit, target: Unit) -> Procedure:
-        self._powers.spend_action(t, unit)
-        return self._play(t, unit, target)
 
 
 @cache

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from affray.engine.components import Unit
 from affray.engine.table import Table
+from affray.engine.unit import Unit
 
 from .schema import Label, Positive, Square, Strict
 
@@ -44,7 +44,7 @@ def met(t: Table[Any, Any]) -> dict[str, str]:
             won.setdefault(objective.side, "reach")
         elif objective.hold and t.clock.progress and t.clock.progress[number] >= (objective.rounds or 1):
             won.setdefault(objective.side, "hold")
-        elif objective.kill and t.units[objective.kill].status.out:
+        elif objective.kill and t.units[objective.kill].out:
             won.setdefault(objective.side, "kill")
         elif objective.survive and t.clock.completed >= objective.survive:
             won.setdefault(objective.side, "survive")

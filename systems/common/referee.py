@@ -42,26 +42,26 @@ class Referee(Generic[U, R]):
         unit = t.units[edit.who]
         if edit.joins is not None:
             self.joined(t, unit)
-        if unit.status.out and edit.joins is None:
+        if unit.out and edit.joins is None:
             raise IllegalAction(f"{unit.id} is out of the fight; add a combatant in its place")
         if edit.at is not None:
-            check_room(t, unit.id, edit.at, unit.body.span, unit)
+            check_room(t, unit.id, edit.at, unit.span, unit)
             move_along(t, unit, [t.grid.square(edit.at)], "placed", RULE)
             self.arrived(t, unit)
         values = {name: value for name, value in (edit.set or {}).items() if name in self.gauges}
-        if values and not unit.status.out:
+        if values and not unit.out:
             self.set_gauges(t, unit, values)
         for verb, names, deeds in (("remove", edit.remove, self.removes), ("add", edit.add, self.adds)):
             for name in names:
                 if name not in deeds:
                     raise IllegalAction(f"a referee cannot {verb} {name!r}; {suggest(name, deeds)}")
-                if not unit.status.out and (name in unit.status.conditions) == (verb == "remove"):
+                if not unit.out and (name in unit.conditions) == (verb == "remove"):
                     deeds[name](t, unit)
 
 
 def check_room(t: Table[U, R], who: str, at: tuple[int, int], span: int, unit: U | None = None) -> None:
     problem = None
-    if unit and not unit.body.solid:
+    if unit and not unit.solid:
         problem = "it is not on the grid"
     elif not t.grid.contains(at, span) or WALL in t.grid.under(t.grid.square(at), span):
         problem = "a wall or the map's edge is in the way"

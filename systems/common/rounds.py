@@ -1,21 +1,22 @@
 """The round's frame: its start, its order of turns, and its end."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 from affray.engine.changes import BATTLE, Changes, Set
-from affray.engine.components import Unit
-from affray.engine.table import Table
+from affray.engine.table import LOT_SIDES, Table
+from affray.engine.unit import Unit
 from affray.engine.world import U
 
 from .events import OrderSet, RoundBegan, RoundEnded, TurnBegan
 from .objectives import progress
 
-MOVEMENT, ACTION = "movement", "action"
+MOVEMENT: Final = "movement"
+ACTION: Final = "action"
 
-TO_MOVEMENT = (Set(BATTLE, "phase", MOVEMENT),)
-_TO_ACTION = Set(BATTLE, "phase", ACTION)
-_NO_TURN = Set(BATTLE, "turn", "")
+TO_MOVEMENT: Final = (Set(BATTLE, "phase", MOVEMENT),)
+_TO_ACTION: Final = Set(BATTLE, "phase", ACTION)
+_NO_TURN: Final = Set(BATTLE, "turn", "")
+_ABOVE_LOTS: Final = LOT_SIDES + 1
 
 
 def begin_round(t: Table[Any, Any], then: str, rule: str) -> None:
@@ -23,19 +24,23 @@ def begin_round(t: Table[Any, Any], then: str, rule: str) -> None:
     t.emit(RoundBegan(number, rule=rule, changes=(Set(BATTLE, "round", number), Set(BATTLE, "phase", then))))
 
 
-def ranked(t: Table[Any, Any], units: Sequence[U], totals: Sequence[int], rule: str) -> list[U]:
+def ranked(t: Table[Any, Any], units: list[U], totals: list[int], rule: str) -> list[U]:
     """Highest first. Those level draw lots, so that file order counts for nothing."""
-    seen: dict[int, bool] = {}
-    for total in totals:
-        seen[total] = total in seen
-    level = [units[place] for place, total in enumerate(totals) if seen[total]]
-    lots = t.draw_lots(level, rule) if level else {}
-    keys = [(totals[place], lots.get(unit.id, 0), unit) for place, unit in enumerate(units)]
-    keys.sort(reverse=True)
-    return [key[2] for key in keys]
+    by_total: dict[int, U] = {}
+    level: set[int] = set()
+    for unit, total in zip(units, totals, strict=True):
+        if total in by_total:
+            level.add(total)
+        by_total[total] = unit
+    if level:
+        rivals = [unit for unit, total in zip(units, totals, strict=True) if total in level]
+        lots, by_total = t.draw_lots(rivals, rule), {}
+        for unit, total in zip(units, totals, strict=True):
+            by_total[total * _ABOVE_LOTS + lots.get(unit.id, 0)] = unit
+    return [by_total[total] for total in sorted(by_total, reverse=True)]
 
 
-def set_order(t: Table[Any, Any], units: Sequence[Unit], rule: str) -> None:
+def set_order(t: Table[Any, Any], units: list[U], rule: str) -> None:
     order = tuple([unit.id for unit in units])
     t.emit(OrderSet(order, rule=rule, changes=(Set(BATTLE, "order", order), *TO_MOVEMENT)))
 
@@ -46,7 +51,7 @@ def next_up(t: Table[U, Any]) -> U | None:
     place = order.index(turn) + 1 if turn else 0
     while place < len(order):
         unit = t.units[order[place]]
-        if not unit.status.out:
+        if not unit.out:
             return unit
         place += 1
     return None

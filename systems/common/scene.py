@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import structs
 
 from affray.engine import events
-from affray.engine.components import Unit
 from affray.engine.decisions import Procedure
 from affray.engine.dice import dice as read_dice
 from affray.engine.geometry import feet
 from affray.engine.table import Table, meets
+from affray.engine.unit import Unit
 
 from .events import gain, lose
 from .vocabulary import Vocabulary
@@ -55,28 +55,26 @@ class Combatant:
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return self._unit.status.conditions
+        return self._unit.conditions
 
     @property
     def out(self) -> bool:
-        return self._unit.status.out
+        return self._unit.out
 
     def __getitem__(self, key: str) -> Any:
         """A value of the moment, such as `hp` or `fr`, or else a field of its stat block."""
         if key in self._t.setup.ruleset.homes:
             return self._t.read(self.id, key)
-        if key not in self._unit.sheet.block.__struct_fields__:
+        if key not in self._unit.entrant.sheet.block.__struct_fields__:
             raise KeyError(key)
-        return getattr(self._unit.sheet.block, key)
+        return getattr(self._unit.entrant.sheet.block, key)
 
     def feet_to(self, other: "Combatant") -> int:
         return feet(self._unit.body, other._unit.body)
 
     def others(self) -> list["Combatant"]:
         """Everyone else on the grid, in scenario order."""
-        return [
-            Combatant(self._t, each) for each in self._t.roster if each.body.solid and each is not self._unit
-        ]
+        return [Combatant(self._t, each) for each in self._t.roster if each.solid and each is not self._unit]
 
 
 class Scene:
@@ -149,5 +147,5 @@ class Scene:
 
     def _finish(self) -> Procedure:
         for unit, distance in self._pushes:
-            if unit.body.solid and unit is not self._owner and distance > 0:
+            if unit.solid and unit is not self._owner and distance > 0:
                 yield from self._powers.push(self._t, self._owner, unit, distance, self._rule) or ()

@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from mypy_extensions import trait
+
 from affray.engine.changes import Place
-from affray.engine.components import Unit
 from affray.engine.decisions import Menu, Procedure, Verb, legal
 from affray.engine.errors import IllegalAction, suggest
 from affray.engine.geometry import FEET_PER_SQUARE, feet
-from affray.engine.grid import DROP, FLOOR, WALL, squares_in
+from affray.engine.grid import DROP, WALL, squares_in
 from affray.engine.paths import Reach, Slide, blocker
 from affray.engine.table import Table
+from affray.engine.unit import Unit
 from affray.engine.world import R, U
 
 from .events import Moved, Pushed
 
 
+@trait
 class Targeted(Verb[U, R]):
     def targets(self, t: Table[U, R], unit: U) -> Iterable[U]:
         """Every enemy who could be a legal target, in scenario order."""
@@ -39,7 +42,7 @@ class Targeted(Verb[U, R]):
 
     def refusal(self, t: Table[U, R], unit: U, argument: str) -> str | None:
         target = t.units.get(argument)
-        if target is None or target.side == unit.side or target.status.out:
+        if target is None or target.side == unit.side or target.out:
             return no_enemy(t, unit, argument)
         return self.objection(t, unit, target)
 
@@ -55,13 +58,13 @@ def no_enemy(t: Table[Any, Any], unit: Unit, who: str) -> str | None:
         return f"{problem}; {suggest(who, (foe.id for foe in t.foes(unit)))}"
     if target.side == unit.side:
         return f"{who} is not an enemy"
-    return f"{who} is out of the fight" if target.status.out else None
+    return f"{who} is out of the fight" if target.out else None
 
 
 def not_adjacent(t: Table[Any, Any], unit: Unit, target: Unit) -> str | None:
     if target in t.foes_beside(unit):
         return None
-    if not target.body.solid:
+    if not target.solid:
         return f"{target.id} is not on the grid"
     distance = feet(unit.body, target.body)
     if distance > FEET_PER_SQUARE:
@@ -70,7 +73,7 @@ def not_adjacent(t: Table[Any, Any], unit: Unit, target: Unit) -> str | None:
 
 
 def out_of_range(t: Table[Any, Any], unit: Unit, target: Unit, most: int) -> str | None:
-    if not target.body.solid:
+    if not target.solid:
         return f"{target.id} is not on the grid"
     distance = feet(unit.body, target.body)
     if distance > most:
@@ -78,6 +81,7 @@ def out_of_range(t: Table[Any, Any], unit: Unit, target: Unit, most: int) -> str
     return None if t.grid.sees(unit.body, target.body) else f"a wall hides {target.id}"
 
 
+@trait
 class Going(Verb[U, R]):
     def feet(self, t: Table[U, R], unit: U) -> int:
         raise NotImplementedError
@@ -97,15 +101,15 @@ class Going(Verb[U, R]):
 
     def offered(self, t: Table[U, R], unit: U) -> bool:
         # Free floor next door settles it without a search.
-        if unit.body.span == 1 and self.feet(t, unit) >= FEET_PER_SQUARE:
-            marks, occupant = t.grid.marks, t.occupant
-            for square in t.grid.ring(unit.square, 1):
-                if square not in occupant and marks[square] == FLOOR:
+        if unit.span == 1 and self.feet(t, unit) >= FEET_PER_SQUARE:
+            occupant = t.occupant
+            for square in t.grid.floor_beside(unit.square):
+                if square not in occupant:
                     return True
         return bool(self.reach(t, unit).ends)
 
     def refusal(self, t: Table[U, R], unit: U, argument: str) -> str | None:
-        grid, span = t.grid, unit.body.span
+        grid, span = t.grid, unit.span
         goal = grid.parse(argument)
         if goal is None:
             return f"it needs a square from 0,0 to {grid.width - 1},{grid.height - 1}"
@@ -152,7 +156,7 @@ def push_along(t: Table[Any, Any], pusher: Unit, target: Unit, slid: Slide, rule
 
 def perform_staged(t: Table[U, R], unit: U, action: str, menus: Sequence[Menu[U, R]]) -> Procedure:
     """Take an action from whichever menu has its word. Raises IllegalAction if it is refused."""
-    if unit.status.out:
+    if unit.out:
         raise IllegalAction(f"{unit.id} cannot {action!r}: it is out of the fight")
     menu = Menu([verb for menu in menus for verb in menu.verbs.values()])
     action = legal(unit, action, lambda text: menu.refusal(t, unit, text))

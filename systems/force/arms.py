@@ -2,9 +2,8 @@
 
 from affray.engine.changes import Add, Changes, Remove, Set
 
-from .components import Arm, Field, Fighter
 from .events import WeaponLost, WeaponRegained
-from .posture import in_hold
+from .fighter import Arm, Field, Fighter
 
 
 def kept(unit: Fighter) -> list[Arm]:
@@ -16,9 +15,9 @@ def kept(unit: Fighter) -> list[Arm]:
 def melee_arm(unit: Fighter, blow: int = 0) -> Arm | None:
     """What the action's nth attack is made with. None for an off hand that cannot strike."""
     arm = unit.sheet.blows[blow]
-    if not (unit.kit.lost or arm.range or unit.grapple.holds or unit.grapple.held_by) or not arm.hand:
+    if not arm.hand or (arm.range is None and (unit.plain or not (unit.kit.lost or unit.in_hold))):
         return arm
-    close = in_hold(unit)
+    close = unit.in_hold
     usable = [each for each in kept(unit) if not each.range and (each.close or not close)]
     if arm in usable:
         return arm
@@ -33,7 +32,11 @@ def first_arm(unit: Fighter) -> Arm:
 
 
 def missile_arm(unit: Fighter) -> Arm | None:
-    return next((arm for arm in kept(unit) if arm.range), None) if unit.sheet.shots else None
+    if unit.sheet.shots:
+        for arm in unit.sheet.carried if unit.plain else kept(unit):
+            if arm.range:
+                return arm
+    return None
 
 
 def in_hand(unit: Fighter) -> list[Arm]:
@@ -53,7 +56,7 @@ def _losses(unit: Fighter, lost: tuple[tuple[str, str], ...]) -> Changes:
     changes: Changes = (Set(unit.id, "lost", lost),)
     for condition, stuck in (("disarmed", False), ("weapon-stuck", True)):
         wanted = any(bool(where) == stuck for _, where in lost)
-        if wanted != (condition in unit.status.conditions):
+        if wanted != (condition in unit.conditions):
             changes += ((Add if wanted else Remove)(unit.id, condition),)
     return changes
 

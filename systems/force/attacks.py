@@ -1,6 +1,7 @@
 """Melee attacks and shots, one at a time (F5.1 to F5.4)."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from affray.engine.changes import Set
 from affray.engine.decisions import Decision, Menu, Procedure, Prompt
@@ -14,22 +15,32 @@ from ..common.rounds import queue, unqueue
 from ..common.verbs import Targeted, out_of_range
 from . import harm, hooks
 from .arms import first_arm, melee_arm, missile_arm
-from .components import Arm, Field, Fighter
+from .fighter import Arm, Field, Fighter
 from .hooks import Hit
 from .posture import FREE, HELD, HOLDING, Act, Close, able, aloft, out_of_reach, partners, threatens
 from .rolls import MISS, attack_roll, attack_terms
 from .rules import Rules
 
-MELEE, MISSILE = "melee", "missile"
+MELEE: Final = "melee"
+MISSILE: Final = "missile"
 
-_NEXT_ATTACK = Prompt("action", "next-attack", "F5.3")
+_NEXT_ATTACK: Final = Prompt("action", "next-attack", "F5.3")
 
 
 def no_attack(t: Field, unit: Fighter, target: Fighter) -> str | None:
     """Why the unit cannot make a melee attack on this enemy."""
-    if (unit.grapple.holds or unit.grapple.held_by) and not partners(unit, target):
+    if unit.in_hold and not partners(unit, target):
         return "inside a hold it may attack only the other end"
     return out_of_reach(t, unit, target)
+
+
+def open_to_attack(t: Field, unit: Fighter) -> list[Fighter]:
+    """The enemies on whom it can make a melee attack. The caller must not change the list."""
+    foes = t.foes_beside(unit)
+    for foe in foes:
+        if foe.conditions or unit.in_hold:
+            return [foe for foe in foes if no_attack(t, unit, foe) is None]
+    return foes
 
 
 def strike(
@@ -39,13 +50,17 @@ def strike(
     terms = attack_terms(t, attacker, target, arm.to_hit + extra)
     if attack_roll(t, attacker, target, "attack", terms, rule, arm.name) == MISS:
         return None
-    return land(t, Hit(attacker, target, arm))
+    return land(t, attacker, target, arm)
 
 
-def land(t: Field, hit: Hit) -> Procedure:
-    attacker, target, arm = hit
+def land(t: Field, attacker: Fighter, target: Fighter, arm: Arm) -> Procedure | None:
     av = 0 if arm.energy else target.ratings.av
     harm.roll_damage(t, attacker, target, arm.dice, arm.damage, av, arm.name, "F5.2")
+    return _after_hit(t, Hit(attacker, target, arm)) if attacker.hooks or target.hooks else None
+
+
+def _after_hit(t: Field, hit: Hit) -> Procedure:
+    attacker, target = hit.attacker, hit.target
     if not target.health.hp:
         yield from hooks.KILLED.fire(t, attacker, hit)
         return
@@ -67,18 +82,22 @@ def blows_remain(t: Field, unit: Fighter) -> bool:
 
 class Attack(Close):
     word = "attack"
-    postures = (FREE, HOLDING, HELD)
+    postures: tuple[str, ...] = (FREE, HOLDING, HELD)
+
+    def barred(self, t: Field, unit: Fighter) -> str | None:
+        return None if unit.plain else Act.barred(self, t, unit)
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
-        return (
-            "its off hand cannot strike" if unit.turn.blow and not melee_arm(unit, unit.turn.blow) else None
-        )
+        return None if melee_arm(unit, unit.turn.blow) else "its off hand cannot strike"
+
+    def offered(self, t: Field, unit: Fighter) -> bool:
+        return bool(open_to_attack(t, unit))
 
     def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
         return no_attack(t, unit, target)
 
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure | None:
-        blow, most = unit.turn.blow, len(unit.sheet.blows)
+        blow, most = 0 if unit.plain else unit.turn.blow, len(unit.sheet.blows)
         arm = melee_arm(unit, blow) or first_arm(unit)
         if most > 1:
             count_blows(t, unit, MELEE, blow + 1, most)
@@ -90,7 +109,7 @@ def shot_terms(t: Field, unit: Fighter, target: Fighter, arm: Arm) -> Terms:
     distance = feet(unit.body, target.body)
     bonus = t.rules.attacks.range_bonus[sum(distance > limit for limit in arm.range[:2])]
     terms = arm.to_hit + ((("range", bonus),) if bonus else ())
-    if t.grid.wholly_on(target.square, target.body.span, COVER) and not aloft(t, target):
+    if t.grid.wholly_on(target.square, target.span, COVER) and not aloft(t, target):
         terms += (("cover", t.rules.grid.cover),)
     return attack_terms(t, unit, target, terms, shot=True)
 
@@ -122,13 +141,13 @@ class Shoot(Act, Targeted[Fighter, Rules]):
             )
 
 
-_MENUS = {MELEE: Menu([Attack()]), MISSILE: Menu([Shoot()])}
+_MENUS: Final = {MELEE: Menu([Attack()]), MISSILE: Menu([Shoot()])}
 
 
 def next_attack(t: Field, system: str) -> Procedure:
     """Another of the action's attacks, at a target of its own. Passing gives up the rest."""
     unit, menu = t.units[t.clock.turn], _MENUS[system]
-    action = menu.last if unit.status.out else (yield Decision(_NEXT_ATTACK, unit, menu))
+    action = menu.last if unit.out else (yield Decision(_NEXT_ATTACK, unit, menu))
     if action == menu.last:
         count_blows(t, unit, system, 0, 0)
     yield from menu.perform(t, unit, action)

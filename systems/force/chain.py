@@ -1,19 +1,21 @@
 """Chain attacks (F10.2). A trait earns one by giving this system work."""
 
+from typing import Final
+
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 
 from ..common.events import Noted
 from ..common.rounds import queue, unqueue
 from . import harm, marks
 from .arms import first_arm
-from .attacks import blows_remain, no_attack, strike
-from .components import Field, Fighter
+from .attacks import blows_remain, open_to_attack, strike
+from .fighter import Field, Fighter
 from .posture import able
 from .rolls import winded
 
-CHAIN = "chain"
+CHAIN: Final = "chain"
 
-_CHAIN = Prompt("pick", "chain", "F10.2")
+_CHAIN: Final = Prompt("pick", "chain", "F10.2")
 
 
 def earn(t: Field, unit: Fighter) -> None:
@@ -33,7 +35,7 @@ def chain_attack(t: Field) -> Procedure:
     cost, most = price(t, unit), unit.ratings.level * t.rules.breath.chains_per_level
     if not able(unit) or marks.tally(unit, "chains") >= most or unit.breath.cb < max(1, cost):
         return
-    targets = {f"attack {foe.id}": foe for foe in t.foes_beside(unit) if no_attack(t, unit, foe) is None}
+    targets = {f"attack {foe.id}": foe for foe in open_to_attack(t, unit)}
     action = yield Decision(_CHAIN, unit, (*targets, DECLINE))
     if action == DECLINE:
         return

@@ -1,16 +1,8 @@
 """The state of a `force` combatant. `Body` and `Conditions` are the kernel's."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from affray.engine.components import Component, Unit
-from affray.engine.decisions import Menu
-from affray.engine.dice import Dice
-from affray.engine.events import Terms
-from affray.engine.table import Table
-
-from .rules import Rules
-from .statblock import StatBlock
+from affray.engine.components import Body, Component, Conditions
 
 
 class Size(Component):
@@ -95,50 +87,4 @@ class Turn(Component):
     """Turns aloft without an attack."""
 
 
-@dataclass(frozen=True, slots=True)
-class Arm:
-    """A weapon in one hand, or one natural attack, with its bonuses worked out."""
-
-    name: str
-    hand: str
-    """`weapon`, `off_hand` or `sidearm`; empty for what cannot be dropped."""
-    dice: Dice
-    to_hit: Terms
-    damage: Terms
-    kind: str = "none"
-    light: bool = False
-    close: bool = False
-    """Whether it can be used inside a hold."""
-    range: tuple[int, int, int] | None = None
-    grab: bool = False
-    energy: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    block: StatBlock
-    blows: tuple[Arm, ...]
-    """The attacks of one action, in order, when nothing has been lost."""
-    shots: int
-    carried: tuple[Arm, ...]
-    unarmed: Arm
-    moves: Menu[Any, Rules]
-    actions: Menu[Any, Rules]
-    intentions: tuple[str, ...]
-    initiative: Terms
-    starting_grip: str
-
-
-class Fighter(Unit, eq=False):
-    sheet: Sheet
-    size: Size
-    ratings: Ratings
-    health: Health
-    breath: CombatBreath
-    grapple: Grapple
-    marks: Marks
-    kit: Kit
-    turn: Turn
-
-
-Field = Table[Fighter, Rules]
+COMPONENTS = (Body, Conditions, Size, Ratings, Health, CombatBreath, Grapple, Marks, Kit, Turn)

@@ -1,12 +1,17 @@
 """AC, FD and Resist as they stand, each as labelled terms."""
 
+from typing import Final
+
 from affray.engine.events import Terms, add_up
 
 from . import hooks, marks
-from .components import Field, Fighter
-from .posture import in_hold, partners, pinned
+from .fighter import Field, Fighter
+from .posture import partners, pinned
 
-AC, FD, GUARD, NO_DEX = "ac", "fd", "ac and fd", "no dex"
+AC: Final = "ac"
+FD: Final = "fd"
+GUARD: Final = "ac and fd"
+NO_DEX: Final = "no dex"
 """The stats that a mark can change."""
 
 
@@ -15,12 +20,12 @@ def ac(t: Field, attacker: Fighter, target: Fighter, shove: bool = False) -> Ter
     terms: Terms = (("AC", ratings.ac),)
     if ratings.armor_ac and not shove:
         terms += (("hide", ratings.armor_ac),)
-    if not (target.marks.marks or target.status.conditions or target.grapple.holds):
+    if target.plain:
         return terms
     dex = target.sheet.block.dex
     if dex > 0 and (pinned(target) or any(mark.stat == NO_DEX for mark in target.marks.marks)):
         terms += (("no DEX", -dex),)
-    if in_hold(target) and not partners(attacker, target):
+    if target.in_hold and not partners(attacker, target):
         terms += (("in a hold", t.rules.conditions.hold_ac),)
     return terms + marks.terms(target, AC, GUARD)
 

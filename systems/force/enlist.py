@@ -5,14 +5,15 @@ from typing import Any
 from affray.engine.decisions import Menu
 from affray.engine.dice import dice
 from affray.engine.events import Terms
-from affray.engine.hooks import Hooks, index_hooks
-from affray.engine.ruleset import Entrant
+from affray.engine.hooks import index_hooks
+from affray.engine.unit import Entrant, Hooks
 
 from ..common import house
 from . import hooks, movement
 from .attacks import Attack, Shoot
-from .components import Arm, Fighter, Sheet
+from .fighter import Arm, Fighter, Sheet
 from .posture import HELD, HELPLESS, RESTRAINED, STANCE
+from .rolls import attack_bands
 from .rules import RANKS, Rules
 from .shove import DefensiveShove, PushOut, Shove, Takedown
 from .spells import CastSpell
@@ -117,6 +118,8 @@ def _sheet(block: StatBlock, rules: Rules, index: Hooks) -> Sheet:
         tuple(name for name in dict.fromkeys(block.spells) if not rules.spells[name].breath),
         _terms(("DEX", block.dex)),
         next((grip for grip in (HELPLESS, RESTRAINED) if grip in block.conditions), HELD),
+        dice(rules.rolls.die),
+        attack_bands(rules.rolls.always_misses, rules.rolls.always_hits),
     )
 
 

@@ -4,7 +4,7 @@ from affray.engine.changes import Add, Remove, Set
 
 from ..common.events import Gained, Lost, Noted
 from . import holds
-from .components import Field, Fighter
+from .fighter import Field, Fighter
 from .posture import airborne, prone
 
 

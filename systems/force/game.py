@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from affray.engine.decisions import Procedure
-from affray.engine.ruleset import Entrant
+from affray.engine.unit import Entrant
 
 from ..common import events as common
 from ..common.game import Game
 from ..common.schema import Fault
 from . import checks
-from .components import Field, Fighter, Ratings, Sheet
+from .components import COMPONENTS, Ratings
 from .enlist import OUT, enlist
 from .events import EVENTS
+from .fighter import Field, Fighter, Sheet
 from .narration import PHRASES
 from .rules import Rules
 from .statblock import StatBlock
@@ -22,6 +23,7 @@ from .systems import SYSTEMS, stage, upkeep
 class Force(Game[Fighter, Rules, StatBlock]):
     name = "force"
     unit = Fighter
+    components = COMPONENTS
     rules = Rules
     block = StatBlock
     systems = SYSTEMS
@@ -67,9 +69,7 @@ class Force(Game[Fighter, Rules, StatBlock]):
         }
 
     def fate(self, t: Field, unit: Fighter) -> str | None:
-        return (
-            next((name for name in OUT if name in unit.status.conditions), None) if unit.status.out else None
-        )
+        return next((name for name in OUT if name in unit.conditions), None) if unit.out else None
 
 
 GAME = Force()

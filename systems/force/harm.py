@@ -7,8 +7,8 @@ from affray.engine.paths import nearest_free
 
 from ..common.events import WentOut, gain, lose
 from . import arms, flight, holds
-from .components import Field, Fighter
 from .events import Breathed, Damaged, Emerged, Fell
+from .fighter import Field, Fighter
 from .posture import SWALLOWED
 
 
@@ -92,16 +92,16 @@ def drop_from_height(t: Field, unit: Fighter, rule: str) -> None:
 
 
 def knock_prone(t: Field, unit: Fighter, rule: str) -> None:
-    if not unit.status.out:
+    if not unit.out:
         gain(t, unit, "prone", rule)
         flight.ground(t, unit)
 
 
 def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter | None = None) -> None:
-    was_out, who = unit.status.out, unit.id
+    was_out, who = unit.out, unit.id
     changes: Changes = (Add(who, condition),)
     if condition == "dead":
-        changes += tuple([Remove(who, name) for name in unit.status.conditions])
+        changes += tuple([Remove(who, name) for name in unit.conditions])
     if not was_out:
         changes += (Set(who, "out", True), Set(who, "solid", False))
     t.emit(WentOut(who, condition, by.id if by else "", rule=rule, changes=changes))
@@ -110,9 +110,9 @@ def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter | Non
     lose(t, unit, "airborne", rule)
     holds.end_all(t, unit)
     for other in t.roster:
-        if other.kit.lost and condition != "fallen" and not other.status.out:
+        if other.kit.lost and condition != "fallen" and not other.out:
             arms.regain_arms(t, other, who, "adhesive-grip")
-        if other.grapple.inside == who and not other.status.out:
+        if other.grapple.inside == who and not other.out:
             if condition == "fallen":
                 go_out(t, other, condition, "swallow-whole", by)
             else:

@@ -6,8 +6,8 @@ from affray.engine.paths import nearest_free
 from ..common.events import HoldEnded, HoldTaken
 from ..common.verbs import move_along
 from . import flight, harm, hooks
-from .components import Field, Fighter
 from .events import Disrupted, GripChanged
+from .fighter import Field, Fighter
 from .posture import HELD, HELPLESS, RESTRAINED, airborne, held, over_drop
 
 
@@ -22,11 +22,11 @@ def _showing(t: Field, target: Fighter, holder: Fighter, grip: str | None) -> Ch
         HELPLESS: HELPLESS in grips,
         RESTRAINED: RESTRAINED in grips and HELPLESS not in grips,
     }
-    listed = target.status.conditions
+    listed = target.conditions
     return tuple(
         (Add if on else Remove)(target.id, name)
         for name, on in wanted.items()
-        if on != (name in listed) and not (on and target.status.out)
+        if on != (name in listed) and not (on and target.out)
     )
 
 
@@ -77,7 +77,7 @@ def let_go(t: Field, holder: Fighter, rule: str) -> None:
 
 
 def _unsupported(t: Field, unit: Fighter) -> bool:
-    return unit.body.solid and not unit.grapple.held_by and not airborne(unit) and over_drop(t, unit)
+    return unit.solid and not unit.grapple.held_by and not airborne(unit) and over_drop(t, unit)
 
 
 def settle(t: Field, unit: Fighter, by: Fighter | None) -> None:

@@ -1,12 +1,12 @@
 """Where traits join the procedures of `force`, and what they are told there."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from affray.engine.events import Terms
 from affray.engine.hooks import Exemption, Modifier, Option, Trigger
 
-from .components import Arm, Fighter
+from .fighter import Arm, Fighter
 from .rules import Rules
 
 
@@ -52,39 +52,39 @@ class Push(NamedTuple):
     natural_20: bool
 
 
-MOVES = Option[Fighter, Rules]("moves")
-ACTIONS = Option[Fighter, Rules]("actions")
+MOVES: Final = Option[Fighter, Rules]("moves")
+ACTIONS: Final = Option[Fighter, Rules]("actions")
 
-FORCE_BONUS = Modifier[Fighter, Rules, Maneuver]("force-bonus")
-MASS = Modifier[Fighter, Rules, Maneuver]("mass")
+FORCE_BONUS: Final = Modifier[Fighter, Rules, Maneuver]("force-bonus")
+MASS: Final = Modifier[Fighter, Rules, Maneuver]("mass")
 """A force bonus that also counts toward the Shove Die."""
-FD = Modifier[Fighter, Rules, None]("fd")
-RESIST = Modifier[Fighter, Rules, None]("resist")
-ESCAPE = Modifier[Fighter, Rules, None]("escape")
-SQUEEZE = Modifier[Fighter, Rules, None]("squeeze")
+FD: Final = Modifier[Fighter, Rules, None]("fd")
+RESIST: Final = Modifier[Fighter, Rules, None]("resist")
+ESCAPE: Final = Modifier[Fighter, Rules, None]("escape")
+SQUEEZE: Final = Modifier[Fighter, Rules, None]("squeeze")
 """Damage to the held at Upkeep. Only the largest counts."""
-SHOVE_REACH = Modifier[Fighter, Rules, Fighter]("shove-reach")
+SHOVE_REACH: Final = Modifier[Fighter, Rules, Fighter]("shove-reach")
 """Lets a Shove reach one who is not adjacent; the term adds to its Resist."""
 
-ANCHORED = Exemption[Fighter, Rules, Push]("anchored")
+ANCHORED: Final = Exemption[Fighter, Rules, Push]("anchored")
 """It is not moved, and suffers the rest."""
-IMMOVABLE = Exemption[Fighter, Rules, None]("immovable")
+IMMOVABLE: Final = Exemption[Fighter, Rules, None]("immovable")
 """Shoves, pushes and throws do nothing to it."""
-EDGE = Exemption[Fighter, Rules, Maneuver]("edge")
+EDGE: Final = Exemption[Fighter, Rules, Maneuver]("edge")
 """The die is rolled twice, in this defender's favour."""
-PINS = Exemption[Fighter, Rules, None]("pins")
+PINS: Final = Exemption[Fighter, Rules, None]("pins")
 """Whoever it holds is at least Restrained."""
 
-TARGETED = Trigger[Fighter, Rules, Maneuver]("targeted")
-ALLY_TARGETED = Trigger[Fighter, Rules, Maneuver]("ally-targeted")
-FORCE_ROLLED = Trigger[Fighter, Rules, tuple[Maneuver, bool]]("force-rolled")
-RESISTED = Trigger[Fighter, Rules, Maneuver]("resisted")
-PUSHED = Trigger[Fighter, Rules, Push]("pushed")
+TARGETED: Final = Trigger[Fighter, Rules, Maneuver]("targeted")
+ALLY_TARGETED: Final = Trigger[Fighter, Rules, Maneuver]("ally-targeted")
+FORCE_ROLLED: Final = Trigger[Fighter, Rules, tuple[Maneuver, bool]]("force-rolled")
+RESISTED: Final = Trigger[Fighter, Rules, Maneuver]("resisted")
+PUSHED: Final = Trigger[Fighter, Rules, Push]("pushed")
 """Before the push moves it. A handler that moves it takes the push's place."""
-SHOVED = Trigger[Fighter, Rules, Fighter]("shoved")
-HIT = Trigger[Fighter, Rules, Hit]("hit")
-WAS_HIT = Trigger[Fighter, Rules, Hit]("was-hit")
-KILLED = Trigger[Fighter, Rules, Hit]("killed")
-ACTED = Trigger[Fighter, Rules, None]("acted")
+SHOVED: Final = Trigger[Fighter, Rules, Fighter]("shoved")
+HIT: Final = Trigger[Fighter, Rules, Hit]("hit")
+WAS_HIT: Final = Trigger[Fighter, Rules, Hit]("was-hit")
+KILLED: Final = Trigger[Fighter, Rules, Hit]("killed")
+ACTED: Final = Trigger[Fighter, Rules, None]("acted")
 """After its action, with all that follows from that."""
-ROUND_ENDS = Trigger[Fighter, Rules, None]("round-ends")
+ROUND_ENDS: Final = Trigger[Fighter, Rules, None]("round-ends")

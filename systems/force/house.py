@@ -5,7 +5,7 @@ from affray.engine.dice import dice
 
 from ..common.scene import Powers
 from . import harm
-from .components import Field, Fighter
+from .fighter import Field, Fighter
 from .posture import Act
 from .pushes import push
 from .rolls import swoop

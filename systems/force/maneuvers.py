@@ -1,7 +1,7 @@
 """Force rolls and stand rolls, with the reactions round them (F1.3, F1.4, F3.7)."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from affray.engine.decisions import Asking
 from affray.engine.dice import Dice, Keep, dice, pool
@@ -9,13 +9,13 @@ from affray.engine.events import Terms, add_up
 from affray.engine.table import meets
 
 from . import defence, hooks
-from .components import Field, Fighter
 from .events import Unmoved
+from .fighter import Field, Fighter
 from .hooks import Maneuver
 from .posture import able, prone
 from .rolls import swoop, winded
 
-FAILURE = "failure"
+FAILURE: Final = "failure"
 
 Bands = Callable[[int, int], str]
 """From a total and its target to a band."""
@@ -68,7 +68,7 @@ def force_of(t: Field, m: Maneuver) -> tuple[Dice, Terms]:
 
 
 def _still_on(m: Maneuver) -> bool:
-    return (m.while_pinned or able(m.attacker)) and not (m.attacker.status.out or m.target.status.out)
+    return (m.while_pinned or able(m.attacker)) and not (m.attacker.out or m.target.out)
 
 
 def _defend(t: Field, m: Maneuver) -> Asking[bool]:
@@ -103,7 +103,7 @@ def force_roll(t: Field, m: Maneuver, bands: Bands = simply) -> Asking[str | Non
     yield from hooks.FORCE_ROLLED.fire(t, m.attacker, (m, band != FAILURE))
     if band == FAILURE:
         yield from hooks.RESISTED.fire(t, m.target, m)
-    return None if band == FAILURE or m.target.status.out else band
+    return None if band == FAILURE or m.target.out else band
 
 
 def topples(t: Field, attacker: Fighter, target: Fighter, rule: str) -> Asking[bool]:

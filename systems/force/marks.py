@@ -1,24 +1,26 @@
 """Passing effects and tallies, and when they end (F3.6)."""
 
 from collections.abc import Callable
+from typing import Final
 
 from affray.engine.changes import Add, Changes, Remove, Set
 from affray.engine.events import Terms
 
 from ..common.events import Lost, Noted
-from .components import Field, Fighter, Mark
+from .components import Mark
 from .events import Marked
+from .fighter import Field, Fighter
 
-TURN = "turn"
+TURN: Final = "turn"
 """Lasts while the present turn does."""
-TURN_START = "turn-start"
-NEXT_TURN = "next-turn"
+TURN_START: Final = "turn-start"
+NEXT_TURN: Final = "next-turn"
 """Lasts to the end of its owner's next turn. It becomes TURN_END as that turn starts."""
-TURN_END = "turn-end"
-ROUND = "round"
-BATTLE = "battle"
+TURN_END: Final = "turn-end"
+ROUND: Final = "round"
+BATTLE: Final = "battle"
 
-_LISTED = ("misdirected", "stance")
+_LISTED: Final = ("misdirected", "stance")
 """Marks that are conditions too."""
 
 
@@ -64,9 +66,7 @@ def _keep(t: Field, unit: Fighter, marks: tuple[Mark, ...]) -> None:
     if marks == unit.marks.marks:
         return
     changes = (Set(unit.id, "marks", marks),)
-    ended = [
-        name for name in _LISTED if name in unit.status.conditions and all(m.name != name for m in marks)
-    ]
+    ended = [name for name in _LISTED if name in unit.conditions and all(m.name != name for m in marks)]
     for name in ended:
         t.emit(Lost(unit.id, name, rule="F3.6", changes=(*changes, Remove(unit.id, name))))
     if not ended:
@@ -104,6 +104,6 @@ def end_turn(t: Field, unit: Fighter) -> None:
 
 def end_round(t: Field, unit: Fighter) -> None:
     def ended(mark: Mark) -> bool:
-        return mark.until == ROUND or (mark.until != BATTLE and t.units[mark.owner or unit.id].status.out)
+        return mark.until == ROUND or (mark.until != BATTLE and t.units[mark.owner or unit.id].out)
 
     drop(t, unit, ended)

@@ -1,5 +1,7 @@
 """The move of a turn: walking, flying, and what may stand in for it (F4.2, F4.3, F4.6)."""
 
+from typing import Final
+
 from affray.engine.changes import Set
 from affray.engine.decisions import DECLINE, PASS, Decision, Menu, Procedure, Prompt
 from affray.engine.geometry import FEET_PER_SQUARE
@@ -11,22 +13,23 @@ from ..common.rounds import TO_MOVEMENT, queue
 from ..common.verbs import Going, move_along
 from . import arms, defence, flight, harm, holds, hooks, marks
 from .attacks import strike
-from .components import Field, Fighter, Mark
-from .posture import FREE, HOLDING, STANCE, Act, able, airborne, in_hold, prone, threatens
+from .components import Mark
+from .fighter import Field, Fighter
+from .posture import FREE, HOLDING, STANCE, Act, able, airborne, prone, threatens
 from .rules import Rules
 
-SWIFT = "swift"
+SWIFT: Final = "swift"
 
-_MOVE = Prompt("move", "move", "F3.1")
-_LAND = Prompt("move", "land", "F4.6")
-_PARTING_BLOW = Prompt("reaction", "parting-blow", "F4.3")
+_MOVE: Final = Prompt("move", "move", "F3.1")
+_LAND: Final = Prompt("move", "land", "F4.6")
+_PARTING_BLOW: Final = Prompt("reaction", "parting-blow", "F4.3")
 
 
 def rooted_to_spot(unit: Fighter) -> str | None:
     """Why it cannot walk."""
-    if unit.grapple.holds or unit.grapple.held_by:
+    if unit.in_hold:
         return "it is in a hold"
-    if unit.status.conditions and not (able(unit) and not prone(unit)):
+    if unit.conditions and not (able(unit) and not prone(unit)):
         return "it is prone" if prone(unit) else "it cannot move"
     return None
 
@@ -39,7 +42,7 @@ def acted(t: Field, unit: Fighter) -> None:
 
 def _provoked(t: Field, unit: Fighter, start: int, end: int) -> tuple[list[Fighter], bool]:
     """For one step: the enemies that it leaves, and whether it stays beside any."""
-    span = unit.body.span
+    span = unit.span
     before = [foe for foe in t.around(start, span) if foe.side != unit.side and threatens(t, foe, unit)]
     after = t.around(end, span) if before else []
     return [foe for foe in before if foe not in after], any(foe in after for foe in before)
@@ -47,7 +50,7 @@ def _provoked(t: Field, unit: Fighter, start: int, end: int) -> tuple[list[Fight
 
 def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary: bool = False) -> Procedure:
     """Along a path until something stops it. Where it is interrupted, it stands on its last free square."""
-    span, here, done, burnt = unit.body.span, unit.square, 0, False
+    span, here, done, burnt = unit.span, unit.square, 0, False
 
     def catch_up(steps: int) -> int:
         while steps > done and blocker(t, path[steps - 1], span, unit):
@@ -64,7 +67,7 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
         for foe in left:
             if (
                 able(foe)
-                and not in_hold(foe)
+                and not foe.in_hold
                 and marks.tally(foe, "parting blow") < t.rules.grid.parting_blows
             ):
                 done = catch_up(number)
@@ -80,7 +83,7 @@ def walk(t: Field, unit: Fighter, path: list[int], manner: str, rule: str, wary:
         ):
             burnt, done = True, catch_up(number + 1)
             harm.burn(t, unit)
-            if unit.status.out:
+            if unit.out:
                 return
         here = ahead
     catch_up(len(path))
@@ -94,20 +97,23 @@ def _parting_blow(t: Field, foe: Fighter, walker: Fighter) -> Procedure:
 
 class Move(Act, Going[Fighter, Rules]):
     word = "move"
-    postures = (FREE, STANCE)
+    postures: tuple[str, ...] = (FREE, STANCE)
+
+    def barred(self, t: Field, unit: Fighter) -> str | None:
+        return None if unit.plain else Act.barred(self, t, unit)
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
         return rooted_to_spot(unit)
 
     def feet(self, t: Field, unit: Fighter) -> int:
-        return unit.ratings.fly if "airborne" in unit.status.conditions else unit.ratings.speed
+        return unit.ratings.fly if "airborne" in unit.conditions else unit.ratings.speed
 
     def reach(self, t: Field, unit: Fighter) -> Reach:
         return reach(t, unit, self.feet(t, unit) // FEET_PER_SQUARE, airborne(unit))
 
     def path(self, t: Field, unit: Fighter, goal: int) -> list[int]:
         """Round hazards and enemies if the move allows, else round hazards, else the shortest."""
-        grid, span = t.grid, unit.body.span
+        grid, span = t.grid, unit.span
         hazards = grid.touching(grid.masks[HAZARD], span)
         beside_foes = grid.touching(grid.spread(t.occupied ^ t.ranks[unit.side]), span)
         return self.reach(t, unit).path(goal, hazards | beside_foes, hazards)
@@ -132,13 +138,13 @@ class Withdraw(Move):
     def go(self, t: Field, unit: Fighter, goal: int) -> Procedure:
         t.emit(Noted(unit.id, "action spent", rule="F4.3", changes=TO_MOVEMENT))
         acted(t, unit)
-        path = self.reach(t, unit).path(goal, t.grid.touching(t.grid.masks[HAZARD], unit.body.span))
+        path = self.reach(t, unit).path(goal, t.grid.touching(t.grid.masks[HAZARD], unit.span))
         yield from walk(t, unit, path, "withdraw", "F4.3", wary=True)
 
 
 class Stand(Act):
     word = "stand"
-    postures = (FREE, STANCE, HOLDING)
+    postures: tuple[str, ...] = (FREE, STANCE, HOLDING)
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
         if unit.grapple.held_by or not able(unit):
@@ -155,7 +161,7 @@ class PickUp(Stand):
     def lacks(self, t: Field, unit: Fighter) -> str | None:
         if unit.grapple.held_by or not able(unit):
             return "it is held"
-        if "disarmed" not in unit.status.conditions:
+        if "disarmed" not in unit.conditions:
             return "it has dropped nothing"
         return "it is airborne" if airborne(unit) else None
 
@@ -165,7 +171,7 @@ class PickUp(Stand):
 
 class Release(Act):
     word = "release"
-    postures = (HOLDING, STANCE)
+    postures: tuple[str, ...] = (HOLDING, STANCE)
     needs = "it holds nobody"
     free = True
 
@@ -178,7 +184,7 @@ class Release(Act):
 
 class TakeOff(Act):
     word = "take-off"
-    postures = (FREE, STANCE)
+    postures: tuple[str, ...] = (FREE, STANCE)
     free = True
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
@@ -190,22 +196,22 @@ class TakeOff(Act):
 
 class Land(Act):
     word = "land"
-    postures = (FREE, STANCE, HOLDING)
+    postures: tuple[str, ...] = (FREE, STANCE, HOLDING)
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
         if not airborne(unit):
             return "it is not airborne"
-        return "there is a drop below" if DROP in t.grid.under(unit.square, unit.body.span) else None
+        return "there is a drop below" if DROP in t.grid.under(unit.square, unit.span) else None
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> None:
         flight.ground(t, unit)
 
 
-_LANDING = Menu([Land()])
+_LANDING: Final = Menu([Land()])
 
-MOVE = Move()
-MOVES = (MOVE, Withdraw(), Stand(), PickUp(), Release())
-FLYING = (TakeOff(), Land())
+MOVE: Final = Move()
+MOVES: Final = (MOVE, Withdraw(), Stand(), PickUp(), Release())
+FLYING: Final = (TakeOff(), Land())
 
 
 def take_move(t: Field, unit: Fighter) -> Procedure:
@@ -213,7 +219,7 @@ def take_move(t: Field, unit: Fighter) -> Procedure:
     menu = unit.sheet.moves
     while (action := (yield Decision(_MOVE, unit, menu))) != PASS:
         yield from menu.perform(t, unit, action)
-        if unit.status.out or not getattr(menu.verbs[action.partition(" ")[0]], "free", False):
+        if unit.out or not getattr(menu.verbs[action.partition(" ")[0]], "free", False):
             return
 
 

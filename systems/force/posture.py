@@ -1,17 +1,25 @@
 """What a combatant is in a position to do, and whom it can reach."""
 
+from typing import Final
+
 from affray.engine.decisions import Verb
 from affray.engine.grid import DROP
 
 from ..common.verbs import Targeted, not_adjacent
-from .components import Field, Fighter
+from .fighter import Field, Fighter
 from .rules import Rules
 
-FREE, HOLDING, HELD, STANCE, CASTING = "free", "holding", "grappled", "stance", "casting"
-RESTRAINED, HELPLESS, SWALLOWED = "restrained", "helpless", "swallowed"
+FREE: Final = "free"
+HOLDING: Final = "holding"
+HELD: Final = "grappled"
+STANCE: Final = "stance"
+CASTING: Final = "casting"
+RESTRAINED: Final = "restrained"
+HELPLESS: Final = "helpless"
+SWALLOWED: Final = "swallowed"
 
-_BECAUSE = {
-    FREE: "it is in no position that calls for that",
+_NO_CALL: Final = "it is in no position that calls for that"
+_BECAUSE: Final = {
     HOLDING: "it is holding someone",
     HELD: "it is held",
     STANCE: "it is in a stance",
@@ -24,7 +32,7 @@ _BECAUSE = {
 
 def posture(unit: Fighter) -> str:
     """The one circumstance that most limits its action."""
-    conditions = unit.status.conditions
+    conditions = unit.conditions
     if conditions:
         for name in (SWALLOWED, HELPLESS, STANCE, RESTRAINED, HELD):
             if name in conditions:
@@ -36,26 +44,22 @@ def posture(unit: Fighter) -> str:
 
 def able(unit: Fighter) -> bool:
     """F3.7."""
-    conditions = unit.status.conditions
+    conditions = unit.conditions
     return not conditions or not (
-        unit.status.out or RESTRAINED in conditions or HELPLESS in conditions or SWALLOWED in conditions
+        unit.out or RESTRAINED in conditions or HELPLESS in conditions or SWALLOWED in conditions
     )
 
 
 def pinned(unit: Fighter) -> bool:
-    return RESTRAINED in unit.status.conditions or HELPLESS in unit.status.conditions
+    return RESTRAINED in unit.conditions or HELPLESS in unit.conditions
 
 
 def prone(unit: Fighter) -> bool:
-    return "prone" in unit.status.conditions
+    return "prone" in unit.conditions
 
 
 def airborne(unit: Fighter) -> bool:
-    return "airborne" in unit.status.conditions
-
-
-def in_hold(unit: Fighter) -> bool:
-    return bool(unit.grapple.holds or unit.grapple.held_by)
+    return "airborne" in unit.conditions
 
 
 def partners(unit: Fighter, other: Fighter) -> bool:
@@ -72,12 +76,12 @@ def aloft(t: Field, unit: Fighter) -> bool:
 
 
 def over_drop(t: Field, unit: Fighter) -> bool:
-    return t.grid.wholly_on(unit.square, unit.body.span, DROP)
+    return t.grid.wholly_on(unit.square, unit.span, DROP)
 
 
 def too_high(t: Field, unit: Fighter, target: Fighter) -> bool:
     """Whether the target is out of melee reach above the unit (F4.6)."""
-    if not target.status.conditions or airborne(unit) or partners(unit, target):
+    if not target.conditions or airborne(unit) or partners(unit, target):
         return False
     return (airborne(target) and not target.turn.swooped) or lifted(t, target)
 
@@ -85,7 +89,7 @@ def too_high(t: Field, unit: Fighter, target: Fighter) -> bool:
 def out_of_reach(t: Field, unit: Fighter, target: Fighter) -> str | None:
     if target not in t.foes_beside(unit):
         return not_adjacent(t, unit, target)
-    if target.status.conditions and too_high(t, unit, target):
+    if target.conditions and too_high(t, unit, target):
         return f"{target.id} is out of reach overhead"
     return None
 
@@ -98,14 +102,15 @@ def threatens(t: Field, foe: Fighter, unit: Fighter) -> bool:
 class Act(Verb[Fighter, Rules]):
     """A verb that is open in some postures only."""
 
+    word = ""
     postures: tuple[str, ...] = (FREE,)
-    needs = _BECAUSE[FREE]
+    needs = _NO_CALL
     """Why it is closed to one who is free."""
     free = False
     """Among the moves: whether the move is still to come after it."""
 
     def barred(self, t: Field, unit: Fighter) -> str | None:
-        now = posture(unit) if unit.status.conditions or unit.turn.casting or unit.grapple.holds else FREE
+        now = FREE if unit.plain else posture(unit)
         if now in self.postures:
             return self.lacks(t, unit)
         return self.needs if now == FREE else _BECAUSE[now]
@@ -125,7 +130,7 @@ class Close(Act, Targeted[Fighter, Rules]):
 class OnHeld(Act):
     """A holder's action."""
 
-    postures = (HOLDING,)
+    postures: tuple[str, ...] = (HOLDING,)
     needs = "it holds nobody"
 
 

@@ -6,8 +6,8 @@ from affray.engine.paths import Slide, slide
 
 from ..common.verbs import push_along
 from . import harm, holds, hooks
-from .components import Field, Fighter
 from .events import Unmoved
+from .fighter import Field, Fighter
 from .hooks import Push
 from .maneuvers import shrugs_off
 from .posture import airborne, aloft
@@ -29,12 +29,12 @@ def push(
         return None
     start = target.square
     yield from hooks.PUSHED.fire(t, target, shove)
-    if target.square != start or target.status.out:
+    if target.square != start or target.out:
         return None
     slid = slide(t, target, away(pusher.body, target.body), shove.steps, aloft(t, target))
     push_along(t, pusher, target, slid, rule)
     arrive(t, target, slid.hazard, pusher)
-    if slid.stop == "drop" and target.body.solid and target.square == slid.end and not airborne(target):
+    if slid.stop == "drop" and target.solid and target.square == slid.end and not airborne(target):
         holds.plunge(t, target, pusher)
     return slid
 
@@ -43,7 +43,7 @@ def arrive(t: Field, unit: Fighter, hazard: bool, by: Fighter | None = None) -> 
     """What follows from any forced or free step."""
     if hazard:
         harm.burn(t, unit)
-    if not unit.status.out:
+    if not unit.out:
         holds.part(t, unit)
         holds.settle(t, unit, by)
 

@@ -9,8 +9,8 @@ from affray.engine.errors import IllegalAction
 from ..common.events import Noted, gain, lose
 from ..common.referee import RULE, Referee
 from . import arms, flight, harm, holds, marks
-from .components import Field, Fighter
 from .enlist import OUT
+from .fighter import Field, Fighter
 from .posture import HELD, HELPLESS, RESTRAINED, STANCE, prone
 from .pushes import arrive
 from .rules import Rules
@@ -53,7 +53,7 @@ def _rearm(t: Field, unit: Fighter, stuck: bool) -> None:
 
 
 def _take_off(t: Field, unit: Fighter) -> None:
-    if not unit.ratings.fly or prone(unit) or unit.grapple.held_by or not unit.body.solid:
+    if not unit.ratings.fly or prone(unit) or unit.grapple.held_by or not unit.solid:
         raise IllegalAction(f"{unit.id} cannot fly as it is")
     flight.take_off(t, unit)
 

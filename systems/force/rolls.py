@@ -1,7 +1,7 @@
 """Attack rolls and saves (F1.2, F1.5)."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from typing import Final
 
 from affray.engine.changes import Set
 from affray.engine.dice import dice
@@ -11,15 +11,16 @@ from affray.engine.table import Grade, meets
 from ..common import house
 from ..common.events import Noted
 from . import defence, marks
-from .components import Field, Fighter
 from .events import Unrolled
+from .fighter import Field, Fighter
 from .posture import HELPLESS, airborne, prone
 from .rules import Save
 
-MISS, HIT, NATURAL_20 = "miss", "hit", "natural-20"
+MISS: Final = "miss"
+HIT: Final = "hit"
+NATURAL_20: Final = "natural-20"
 
 
-@lru_cache(maxsize=64)
 def attack_bands(always_misses: int, always_hits: int) -> Grade[str]:
     def grade(natural: int, total: int, target: int) -> str:
         if natural >= always_hits:
@@ -30,7 +31,7 @@ def attack_bands(always_misses: int, always_hits: int) -> Grade[str]:
 
 
 def winded(t: Field, unit: Fighter) -> Terms:
-    return (("winded", t.rules.conditions.winded),) if "winded" in unit.status.conditions else ()
+    return (("winded", t.rules.conditions.winded),) if "winded" in unit.conditions else ()
 
 
 def swoop(t: Field, unit: Fighter) -> None:
@@ -40,12 +41,14 @@ def swoop(t: Field, unit: Fighter) -> None:
 
 
 def attack_terms(t: Field, attacker: Fighter, target: Fighter, terms: Terms, shot: bool = False) -> Terms:
-    terms = (("HR", attacker.ratings.hr_missile if shot else attacker.ratings.hr), *terms)
-    if attacker.status.conditions:
+    terms = (("HR", attacker.ratings.hr_missile if shot else attacker.ratings.hr),) + terms  # noqa: RUF005
+    if attacker.plain and target.plain and not attacker.hooks:
+        return terms
+    if attacker.conditions:
         terms += winded(t, attacker)
         if prone(attacker):
             terms += (("prone", t.rules.conditions.prone_attack),)
-    if target.status.conditions and prone(target) and not shot:
+    if target.conditions and prone(target) and not shot:
         terms += (("target prone", t.rules.conditions.prone_exposed),)
     if attacker.marks.marks and (opening := marks.tally(attacker, "opening", target.id)):
         terms += (("opening", opening),)
@@ -56,15 +59,13 @@ def attack_roll(
     t: Field, attacker: Fighter, target: Fighter, purpose: str, terms: Terms, rule: str, means: str = ""
 ) -> str:
     """The purpose is attack, shot, contact, gap or snatch. `terms` come from `attack_terms`."""
-    if attacker.status.conditions:
+    if attacker.conditions:
         swoop(t, attacker)
-    if HELPLESS in target.status.conditions and purpose != "shot":
+    if HELPLESS in target.conditions and purpose != "shot":
         t.emit(Unrolled(attacker.id, target.id, means or purpose, rule="F6"))
         return HIT
-    rolls = t.rules.rolls
-    against = defence.ac(t, attacker, target, purpose == "contact")
-    grade = attack_bands(rolls.always_misses, rolls.always_hits)
-    return t.roll(attacker, purpose, dice(rolls.die), terms, against, grade, rule, target.id, means)
+    against, sheet = defence.ac(t, attacker, target, purpose == "contact"), attacker.sheet
+    return t.roll(attacker, purpose, sheet.die, terms, against, sheet.grade, rule, target.id, means)
 
 
 def touch(t: Field, attacker: Fighter, target: Fighter, purpose: str, rule: str) -> str:

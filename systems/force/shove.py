@@ -1,6 +1,7 @@
 """The Shove and its combinations: Takedown, Defensive Shove and Push-Out (section 7)."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from affray.engine.changes import Place
 from affray.engine.decisions import Asking, Procedure
@@ -10,8 +11,8 @@ from affray.engine.grid import DROP, HAZARD
 from affray.engine.paths import blocker, direction_refusal, slide
 
 from . import harm, holds, hooks
-from .components import Field, Fighter
 from .events import Dragged
+from .fighter import Field, Fighter
 from .hooks import Maneuver, Push
 from .maneuvers import FAILURE, Bands, force_roll, shrugs_off
 from .movement import rooted_to_spot, walk
@@ -21,7 +22,9 @@ from .rolls import MISS, NATURAL_20, saves, touch
 from .rules import Tier
 from .wrestling import AgainstHolder, wrestle
 
-MET, DOUBLE, QUADRUPLE = "met", "double", "quadruple"
+MET: Final = "met"
+DOUBLE: Final = "double"
+QUADRUPLE: Final = "quadruple"
 
 
 def tiers(t: Field, *names: str) -> Bands:
@@ -57,7 +60,7 @@ def shove(t: Field, attacker: Fighter, target: Fighter, means: str) -> Asking[st
     tier: Tier = getattr(t.rules.shove, band)
     holds.disrupt(t, target)
     slid = yield from push(t, attacker, target, tier.feet, "F7.3", m.natural_20)
-    if target.status.out:
+    if target.out:
         return band
     if tier.prone or (
         tier.save is not None
@@ -93,7 +96,7 @@ class Takedown(Shove):
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure:
         line, gap = away(unit.body, target.body), feet(unit.body, target.body) - FEET_PER_SQUARE
         band = yield from shove(t, unit, target, "takedown")
-        if band not in (DOUBLE, QUADRUPLE) or not prone(target) or target.status.out:
+        if band not in (DOUBLE, QUADRUPLE) or not prone(target) or target.out:
             return
         if not rooted_to_spot(unit):
             path = _push_line(t, unit, target, line, gap + getattr(t.rules.shove, band).feet)
@@ -104,7 +107,7 @@ class Takedown(Shove):
 
 def _push_line(t: Field, unit: Fighter, target: Fighter, line: Step, most: int) -> list[int]:
     """Up the line until it is adjacent to the target, is stopped, or has gone `most` feet."""
-    grid, span = t.grid, unit.body.span
+    grid, span = t.grid, unit.span
     path, here = [], unit.square
     for _ in range(slide(t, unit, line, most // FEET_PER_SQUARE, airborne(unit)).steps):
         ahead = here + grid.shift(line)
@@ -136,7 +139,7 @@ def drag_steps(t: Field, holder: Fighter, target: Fighter, step: Step, most: int
     grid, shift = t.grid, t.grid.shift(step)
     for taken in range(most):
         for unit in (holder, target):
-            here, span = unit.square + taken * shift, unit.body.span
+            here, span = unit.square + taken * shift, unit.span
             if not grid.can_step(here, span, step) or blocker(t, here + shift, span, holder, target):
                 return taken
             if unit is holder and not airborne(unit) and grid.enters(here, here + shift, span, DROP):
@@ -170,13 +173,13 @@ def _drag(t: Field, holder: Fighter, target: Fighter, step: Step, steps: int) ->
     burnt = [
         not aloft(t, unit)
         and any(
-            grid.enters(unit.square + each * shift, unit.square + (each + 1) * shift, unit.body.span, HAZARD)
+            grid.enters(unit.square + each * shift, unit.square + (each + 1) * shift, unit.span, HAZARD)
             for each in range(steps)
         )
         for unit in (target, holder)
     ]
     places = tuple(Place(unit.id, grid.at(unit.square + steps * shift)) for unit in (target, holder) if steps)
-    dangling = grid.wholly_on(target.square + steps * shift, target.body.span, DROP)
+    dangling = grid.wholly_on(target.square + steps * shift, target.span, DROP)
     t.emit(Dragged(holder.id, target.id, steps * FEET_PER_SQUARE, dangling, rule="F7.6", changes=places))
     for unit, hazard in zip((target, holder), burnt, strict=True):
         arrive(t, unit, hazard, holder)

@@ -1,6 +1,7 @@
 """Spells and breath weapons (F5.5)."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from affray.engine.changes import Set
 from affray.engine.components import Body
@@ -14,13 +15,13 @@ from ..common.events import Noted
 from ..common.rounds import queue, unqueue
 from ..common.verbs import no_enemy, out_of_range
 from . import harm
-from .components import Field, Fighter
 from .events import Cast
+from .fighter import Field, Fighter
 from .posture import CASTING, FREE, Act
 from .rolls import saves
 from .rules import Spell
 
-MAGIC = "magic"
+MAGIC: Final = "magic"
 
 
 def uses_left(t: Field, unit: Fighter, name: str) -> int:
@@ -33,7 +34,7 @@ def in_front(t: Field, unit: Fighter, direction: str, length: int) -> list[Fight
         other
         for other in t.roster
         if other is not unit
-        and other.body.solid
+        and other.solid
         and feet(unit.body, other.body) <= length
         and in_cone(unit.body, DIRECTIONS[direction], length, other.body)
         and t.grid.sees(unit.body, other.body)
@@ -48,7 +49,7 @@ def caught(t: Field, unit: Fighter, spell: Spell, aim: str) -> list[Fighter]:
     square = t.grid.parse(aim)
     assert square is not None
     centre = Body(t.grid.at(square))
-    near = (other for other in t.roster if other.body.solid and feet(centre, other.body) <= spell.radius)
+    near = (other for other in t.roster if other.solid and feet(centre, other.body) <= spell.radius)
     return [other for other in near if t.grid.sees(centre, other.body)]
 
 
@@ -56,7 +57,7 @@ class CastSpell(Act):
     """`cast SPELL AIM`. The aim is a target, a burst's square or a cone's direction."""
 
     word = "cast"
-    postures = (FREE, CASTING)
+    postures: tuple[str, ...] = (FREE, CASTING)
 
     def _closed(self, t: Field, unit: Fighter, name: str) -> str | None:
         if name not in unit.sheet.block.spells:

@@ -1,17 +1,20 @@
 """Defensive Stance (F10.3)."""
 
+from typing import Final
+
 from affray.engine.changes import Set
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.dice import dice
 
 from . import defence, harm, marks
-from .components import Field, Fighter, Mark
+from .components import Mark
 from .events import Healed
+from .fighter import Field, Fighter
 from .posture import STANCE, Act, able
 from .rules import Rules
 from .statblock import StatBlock
 
-_WARD = Prompt("pick", "warding-wield", "F10.3")
+_WARD: Final = Prompt("pick", "warding-wield", "F10.3")
 
 
 def stance_mark(rules: Rules, block: StatBlock) -> Mark:
@@ -31,7 +34,7 @@ def take_stance(t: Field, unit: Fighter) -> Procedure:
 
 class CatchBreath(Act):
     word = "catch-breath"
-    postures = (STANCE,)
+    postures: tuple[str, ...] = (STANCE,)
     needs = "it is not in a stance"
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:

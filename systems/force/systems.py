@@ -1,5 +1,7 @@
 """The systems of `force`, in the order of the round (F3.1)."""
 
+from typing import Final
+
 from affray.engine.changes import BATTLE, Set
 from affray.engine.decisions import PASS, Decision, Procedure, Prompt, tidy
 from affray.engine.dice import dice
@@ -10,17 +12,17 @@ from ..common import rounds
 from ..common.events import Mustered, Noted
 from ..common.verbs import perform_staged
 from . import attacks, chain, flight, harm, holds, hooks, marks, movement, spells, stance, wrestling
-from .components import Field, Fighter
 from .events import Revealed
-from .posture import STANCE, able, airborne, aloft, held, in_hold, pinned
+from .fighter import Field, Fighter
+from .posture import STANCE, able, airborne, aloft, held, pinned
 from .rules import Rules
 
-FIGHT = "fight"
+FIGHT: Final = "fight"
 
-_INTENTION = Prompt("intention", "intention", "F3.3", secret=True)
-_ACTION = Prompt("action", "action", "F3.1", rounds.TO_MOVEMENT)
-_PLAIN_INTENTIONS = (FIGHT, STANCE)
-_TO_INITIATIVE = (Set(BATTLE, "phase", "initiative"),)
+_INTENTION: Final = Prompt("intention", "intention", "F3.3", secret=True)
+_ACTION: Final = Prompt("action", "action", "F3.1", rounds.TO_MOVEMENT)
+_PLAIN_INTENTIONS: Final = (FIGHT, STANCE)
+_TO_INITIATIVE: Final = (Set(BATTLE, "phase", "initiative"),)
 
 Step = System[Fighter, Rules]
 
@@ -28,7 +30,8 @@ Step = System[Fighter, Rules]
 class Muster(Step):
     """Hit points that are dice, and holds that the scenario starts with."""
 
-    name, priority = "muster", 120
+    name = "muster"
+    priority = 120
 
     def process(self, t: Field) -> None:
         for unit in t.roster:
@@ -50,7 +53,7 @@ def upkeep(t: Field) -> None:
     """F3.2."""
     hazards = t.grid.masks[HAZARD]
     for unit in t.roster:
-        if unit.status.out:
+        if unit.out or (unit.plain and not hazards):
             continue
         if unit.grapple.holds and (squeezes := hooks.SQUEEZE.terms(t, unit, None)):
             source, damage = max(squeezes, key=lambda term: term[1])
@@ -61,12 +64,13 @@ def upkeep(t: Field) -> None:
             host = t.units[unit.grapple.inside]
             digest = dice(host.sheet.block.digest or t.rules.traits.digest)
             harm.roll_damage(t, host, unit, digest, (), 0, "digestion", "swallow-whole")
-        elif hazards and HAZARD in t.grid.under(unit.square, unit.body.span) and not aloft(t, unit):
+        elif hazards and HAZARD in t.grid.under(unit.square, unit.span) and not aloft(t, unit):
             harm.burn(t, unit)
 
 
 class Upkeep(Step):
-    name, priority = "upkeep", 110
+    name = "upkeep"
+    priority = 110
 
     def process(self, t: Field) -> None:
         rounds.begin_round(t, "intentions", "F3.1")
@@ -74,11 +78,9 @@ class Upkeep(Step):
 
 
 def intentions(t: Field, unit: Fighter) -> tuple[str, ...]:
-    if unit.status.conditions and (
-        not able(unit) or unit.grapple.held_by or STANCE in unit.status.conditions
-    ):
+    if unit.conditions and (not able(unit) or unit.grapple.held_by or STANCE in unit.conditions):
         return (FIGHT,)
-    if not unit.sheet.intentions or in_hold(unit):
+    if not unit.sheet.intentions or unit.in_hold:
         return _PLAIN_INTENTIONS
     return (
         *_PLAIN_INTENTIONS,
@@ -89,12 +91,13 @@ def intentions(t: Field, unit: Fighter) -> tuple[str, ...]:
 class Intentions(Step):
     """Until the reveal a declaration is in no component, so the state never holds a secret."""
 
-    name, priority = "intentions", 100
+    name = "intentions"
+    priority = 100
 
     def process(self, t: Field) -> Procedure:
         declared = []
         for unit in t.roster:
-            if not unit.status.out:
+            if not unit.out:
                 intention = yield Decision(_INTENTION, unit, intentions(t, unit))
                 if intention != FIGHT:
                     declared.append((unit.id, intention))
@@ -106,7 +109,8 @@ class Intentions(Step):
 
 
 class Initiative(Step):
-    name, priority = "initiative", 90
+    name = "initiative"
+    priority = 90
 
     def process(self, t: Field) -> None:
         units, die = t.standing(), dice(t.rules.rolls.initiative)
@@ -117,11 +121,11 @@ class Initiative(Step):
 def _end_turn(t: Field, unit: Fighter) -> None:
     if unit.grapple.holds:
         wrestling.lapse(t, unit)
-    if unit.status.conditions and airborne(unit):
+    if unit.conditions and airborne(unit):
         flight.end_turn(t, unit)
     if unit.turn.casting:
         t.emit(Noted(unit.id, "spell held back", rule="F5.5", changes=(Set(unit.id, "casting", ""),)))
-    if (unit.marks.marks or unit.marks.marked) and not unit.status.out:
+    if (unit.marks.marks or unit.marks.marked) and not unit.out:
         marks.end_turn(t, unit)
 
 
@@ -129,7 +133,7 @@ def _end_round(t: Field) -> Procedure:
     for unit in t.roster:
         if unit.hooks:
             yield from hooks.ROUND_ENDS.fire(t, unit, None)
-        if unit.marks.marks:
+        if not unit.plain and unit.marks.marks:
             marks.end_round(t, unit)
     rounds.end_round(t, "upkeep", "F3.1")
 
@@ -137,43 +141,50 @@ def _end_round(t: Field) -> Procedure:
 class Movement(Step):
     """Ends the last turn, and begins the next with its move."""
 
-    name, priority = rounds.MOVEMENT, 80
+    name = rounds.MOVEMENT
+    priority = 80
 
     def process(self, t: Field) -> Procedure:
-        if t.clock.turn:
-            _end_turn(t, t.units[t.clock.turn])
+        if (turn := t.clock.turn) and not (last := t.units[turn]).plain:
+            _end_turn(t, last)
         unit = rounds.next_up(t)
         if unit is None:
             return _end_round(t)
-        rounds.begin_turn(t, unit, "F3.1", movement.unswoop(unit))
-        if unit.marks.marks or unit.marks.marked:
-            marks.start_turn(t, unit)
+        if unit.plain:
+            rounds.begin_turn(t, unit, "F3.1", ())
+        else:
+            rounds.begin_turn(t, unit, "F3.1", movement.unswoop(unit))
+            if unit.marks.marks or unit.marks.marked:
+                marks.start_turn(t, unit)
         return movement.take_move(t, unit)
 
 
 class Action(Step):
     """Asks for the turn's one action. What that leaves to do is pending work for the phases below."""
 
-    name, priority = rounds.ACTION, 70
+    name = rounds.ACTION
+    priority = 70
 
     def process(self, t: Field) -> Procedure:
         unit = t.units[t.clock.turn]
         menu = unit.sheet.actions
-        action = yield Decision(_ACTION, unit, (PASS,) if unit.status.out else menu)
+        action = yield Decision(_ACTION, unit, (PASS,) if unit.out else menu)
         yield from menu.perform(t, unit, action)
         if unit.hooks and action != PASS and t.clock.phase != rounds.ACTION:
             movement.acted(t, unit)
 
 
 class Missile(Step):
-    name, priority = attacks.MISSILE, 60
+    name = attacks.MISSILE
+    priority = 60
 
     def process(self, t: Field) -> Procedure:
         return attacks.next_attack(t, self.name)
 
 
 class Magic(Step):
-    name, priority = spells.MAGIC, 50
+    name = spells.MAGIC
+    priority = 50
 
     def process(self, t: Field) -> None:
         spells.resolve(t)
@@ -182,18 +193,21 @@ class Magic(Step):
 class Chain(Step):
     """Outranks Melee, so that a chain attack comes at once."""
 
-    name, priority = chain.CHAIN, 40
+    name = chain.CHAIN
+    priority = 40
 
     def process(self, t: Field) -> Procedure:
         return chain.chain_attack(t)
 
 
 class Melee(Missile):
-    name, priority = attacks.MELEE, 30
+    name = attacks.MELEE
+    priority = 30
 
 
 class Grind(Step):
-    name, priority = wrestling.GRIND, 20
+    name = wrestling.GRIND
+    priority = 20
 
     def process(self, t: Field) -> Procedure:
         return wrestling.grind(t)
@@ -202,7 +216,9 @@ class Grind(Step):
 class Swift(Step):
     """What a trait adds on top of the action."""
 
-    name, priority, follows = movement.SWIFT, 10, False
+    name = movement.SWIFT
+    priority = 10
+    follows = False
 
     def process(self, t: Field) -> Procedure:
         unit = t.units[t.clock.turn]
@@ -210,7 +226,7 @@ class Swift(Step):
         yield from hooks.ACTED.fire(t, unit, None)
 
 
-SYSTEMS = (
+SYSTEMS: Final = (
     Muster(),
     Upkeep(),
     Intentions(),

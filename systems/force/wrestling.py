@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Final
 
 from affray.engine.decisions import DECLINE, Asking, Decision, Procedure, Prompt
 from affray.engine.dice import dice
@@ -14,19 +15,20 @@ from ..common.events import Noted
 from ..common.rounds import queue, unqueue
 from ..common.verbs import move_along, squares_offered
 from . import defence, harm, holds, hooks, marks
-from .components import Field, Fighter, Mark
+from .components import Mark
 from .events import Ground
+from .fighter import Field, Fighter
 from .hooks import Maneuver
 from .maneuvers import FAILURE, force_roll, shrugs_off, size_penalty
-from .posture import HELD, HELPLESS, RESTRAINED, Close, OnHeld, able, held, in_hold, out_of_reach, prone
+from .posture import HELD, HELPLESS, RESTRAINED, Close, OnHeld, able, held, out_of_reach, prone
 from .pushes import arrive, push
 from .rolls import MISS, saves, touch, winded
 from .rules import at_least
 
-GRIND = "grind"
+GRIND: Final = "grind"
 
-_ROW = Prompt("pick", "grind", "F8.3")
-_ESCAPED = Prompt("pick", "escaped", "F8.4")
+_ROW: Final = Prompt("pick", "grind", "F8.3")
+_ESCAPED: Final = Prompt("pick", "escaped", "F8.4")
 
 
 def sized(t: Field, kind: str, attacker: Fighter, target: Fighter, rule: str) -> Maneuver:
@@ -120,7 +122,7 @@ def _apply_row(t: Field, m: Maneuver, name: str) -> Procedure:
         harm.knock_prone(t, target, "F8.3")
     if row.damage:
         harm.brawl_damage(t, holder, target, row.damage, name, "F8.3")
-    if row.save and not target.status.out and not saves(t, target, row.save, "F8.3"):
+    if row.save and not target.out and not saves(t, target, row.save, "F8.3"):
         harm.go_out(t, target, "unconscious", "F8.3", holder)
 
 
@@ -131,7 +133,7 @@ def lapse(t: Field, holder: Fighter) -> None:
 
 
 class AgainstHolder(Close):
-    postures = (HELD, RESTRAINED)
+    postures: tuple[str, ...] = (HELD, RESTRAINED)
     needs = "nobody holds it"
 
     def targets(self, t: Field, unit: Fighter) -> Iterable[Fighter]:
@@ -166,7 +168,7 @@ class Escape(AgainstHolder):
             return
         holds.unlink(t, target, "F8.4")
         holds.scramble(t, unit)
-        if band == "success" or in_hold(unit) or not able(unit):
+        if band == "success" or unit.in_hold or not able(unit):
             return
         reversal = ("reversal",) if band == "reversal" and target in t.foes_beside(unit) else ()
         steps = squares_offered(t, "step", steps_within(t, unit, rules.step_feet))
@@ -179,14 +181,12 @@ class Escape(AgainstHolder):
 
 def steps_within(t: Field, unit: Fighter, feet: int) -> list[int]:
     """Where a free step of so many feet may end."""
-    layers = flood(t.grid, 1 << unit.square, unit.body.span, free_anchors(t, unit, t.grid.ground))
+    layers = flood(t.grid, 1 << unit.square, unit.span, free_anchors(t, unit, t.grid.ground))
     return squares_in(sum(islice(layers, 1, 1 + feet // FEET_PER_SQUARE)))
 
 
 def step(t: Field, unit: Fighter, square: int, manner: str, rule: str) -> None:
     """A hop that provokes nothing."""
-    hazard = "airborne" not in unit.status.conditions and t.grid.enters(
-        unit.square, square, unit.body.span, HAZARD
-    )
+    hazard = "airborne" not in unit.conditions and t.grid.enters(unit.square, square, unit.span, HAZARD)
     move_along(t, unit, [square], manner, rule)
     arrive(t, unit, hazard)

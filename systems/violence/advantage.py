@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from affray.engine.dice import dice, pool
 from affray.engine.events import Terms
 
-from .components import Field, Fighter, has, partner
+from .fighter import Field, Fighter, has, partner
 from .statblock import Roll
 
 

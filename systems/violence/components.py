@@ -1,14 +1,8 @@
-"""The state of a `violence` combatant, and the plain questions that rules ask of it."""
+"""The state of a `violence` combatant. `Body` and `Conditions` are the kernel's."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from affray.engine.components import Component, Unit
-from affray.engine.decisions import Menu
-from affray.engine.table import Table
-
-from .rules import Rules
-from .statblock import Roll, StatBlock
+from affray.engine.components import Body, Component, Conditions
 
 
 class Wounds(Component):
@@ -46,56 +40,4 @@ class Turn(Component):
     """The last round in which it used its action."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    block: StatBlock
-    actions: Menu[Any, Rules]
-    advantages: dict[Roll, tuple[str, ...]]
-    disadvantages: dict[Roll, tuple[str, ...]]
-
-
-class Fighter(Unit, eq=False):
-    sheet: Sheet
-    wounds: Wounds
-    gear: Gear
-    grapple: Grapple
-    turn: Turn
-
-
-Field = Table[Fighter, Rules]
-
-FATES = ("dead", "critical", "unconscious")
-"""What the aftermath makes of one who is Down, worst first."""
-
-
-class Arm(NamedTuple):
-    name: str
-    reach: int
-    lethality: int
-    harms_shields: bool
-
-
-def has(unit: Fighter, condition: str) -> bool:
-    return condition in unit.status.conditions
-
-
-def able(unit: Fighter) -> bool:
-    """V2.3."""
-    conditions = unit.status.conditions
-    return not conditions or not (unit.status.out or "pinned" in conditions or "choking" in conditions)
-
-
-def partner(unit: Fighter) -> str | None:
-    """The other end of its hold."""
-    return unit.grapple.holds or (unit.grapple.held_by[0] if unit.grapple.held_by else None)
-
-
-def empty_handed(unit: Fighter) -> bool:
-    return has(unit, "disarmed") or has(unit, "arm-locked")
-
-
-def arm(t: Field, unit: Fighter) -> Arm:
-    name = "unarmed" if unit.status.conditions and empty_handed(unit) else unit.sheet.block.weapon
-    weapon = t.rules.weapons[name]
-    grasp = weapon if unit.gear.shield else weapon.two_hands or weapon
-    return Arm(name, grasp.reach, grasp.lethality, weapon.harms_shields)
+COMPONENTS = (Body, Conditions, Wounds, Gear, Grapple, Turn)

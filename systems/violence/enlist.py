@@ -5,11 +5,11 @@ from typing import get_args
 
 from affray.engine.decisions import Menu
 from affray.engine.hooks import index_hooks
-from affray.engine.ruleset import Entrant
+from affray.engine.unit import Entrant
 
 from ..common import house
 from ..common.schema import Fault, known
-from .components import FATES, Sheet
+from .fighter import FATES, Sheet
 from .house import POWERS
 from .rules import Rules
 from .statblock import Factor, Factors, Roll, StatBlock

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from affray.engine.decisions import Procedure
 from affray.engine.events import Outcome
-from affray.engine.ruleset import Entrant
+from affray.engine.unit import Entrant
 
 from ..common import events as common
 from ..common.game import Game
 from ..common.schema import Fault
-from .components import FATES, Field, Fighter, has
+from .components import COMPONENTS
 from .enlist import check_block, check_hold, enlist
 from .events import EVENTS
+from .fighter import FATES, Field, Fighter, has
 from .harm import aftermath
 from .narration import PHRASES
 from .rules import Rules, check_rules
@@ -22,6 +23,7 @@ from .systems import SYSTEMS, Muster, stage
 class Violence(Game[Fighter, Rules, StatBlock]):
     name = "violence"
     unit = Fighter
+    components = COMPONENTS
     rules = Rules
     block = StatBlock
     systems = SYSTEMS
@@ -65,7 +67,7 @@ class Violence(Game[Fighter, Rules, StatBlock]):
         }
 
     def beaten(self, unit: Fighter) -> bool:
-        return unit.status.out or has(unit, "pinned")
+        return unit.out or has(unit, "pinned")
 
     def verdict(self, t: Field) -> Outcome | None:
         # One who starts out pinned has not lost until the hold that pins it is in the log.

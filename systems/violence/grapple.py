@@ -1,7 +1,7 @@
 """Grappling, in place of an Injury Check (V5.2)."""
 
 from collections.abc import Callable
-from typing import get_args
+from typing import Final, get_args
 
 from affray.engine.changes import Add, Set
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
@@ -13,12 +13,13 @@ from affray.engine.paths import Slide, slide
 from ..common.events import Gained, gain
 from ..common.verbs import push_along
 from . import harm, holds
-from .components import Edge, Field, Fighter, arm
+from .components import Edge
 from .events import EdgeGained, Grappled
+from .fighter import Field, Fighter, arm
 from .rules import Row
 
-_ROW = Prompt("pick", "grapple", "V5.2")
-_BREAK = Prompt("pick", "break", "V5.2")
+_ROW: Final = Prompt("pick", "grapple", "V5.2")
+_BREAK: Final = Prompt("pick", "break", "V5.2")
 
 
 def open_rows(t: Field, victor: Fighter, loser: Fighter, result: int) -> tuple[Row, ...]:
@@ -95,7 +96,7 @@ def push(t: Field, victor: Fighter, loser: Fighter, feet: int) -> Slide:
 
 
 def _topple(t: Field, victor: Fighter, unit: Fighter, in_six: int, lethality: int) -> None:
-    if not unit.status.out and _chance(t, unit, "fall", in_six):
+    if not unit.out and _chance(t, unit, "fall", in_six):
         harm.knock_prone(t, unit)
         harm.injury_check(t, victor, unit, "fall", lethality, "V5.2")
 
@@ -114,7 +115,7 @@ def _go_to_ground(t: Field, victor: Fighter, loser: Fighter) -> None:
 
 def _batter(t: Field, victor: Fighter, loser: Fighter, source: str, lethality: int) -> None:
     harm.injury_check(t, victor, loser, source, lethality, "V5.2")
-    if not loser.status.out:
+    if not loser.out:
         holds.take(t, victor, loser, "V5.2")
         _gain_edge(t, victor, loser, source, t.rules.grapple.slam_bonus)
 

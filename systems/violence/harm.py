@@ -7,8 +7,8 @@ from affray.engine.events import Terms
 from ..common.events import WentOut, gain
 from . import holds
 from .advantage import victims_tilt
-from .components import FATES, Arm, Field, Fighter, has
 from .events import AftermathBegan, Blocked, FateMet, Injured, ShieldHarmed, Unhorsed
+from .fighter import FATES, Arm, Field, Fighter, has
 from .statblock import Roll
 
 _Bands = dict[str, int | None]
@@ -38,7 +38,7 @@ def _check(
 def injury_check(
     t: Field, by: Fighter, victim: Fighter, source: str, lethality: int, rule: str = "V4.1"
 ) -> None:
-    if victim.status.out:
+    if victim.out:
         return
     armor = t.rules.armor[victim.sheet.block.armor]
     terms = (("lethality", lethality), ("injuries", victim.wounds.injuries * t.rules.injury.per_injury))

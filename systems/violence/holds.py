@@ -3,7 +3,7 @@
 from affray.engine.changes import Add, Changes, Link, Remove, Set
 
 from ..common.events import HoldEnded, HoldTaken, Noted
-from .components import Field, Fighter, has
+from .fighter import Field, Fighter, has
 
 
 def take(t: Field, holder: Fighter, target: Fighter, rule: str) -> None:

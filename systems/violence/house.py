@@ -2,7 +2,7 @@
 
 from ..common.scene import Powers
 from . import harm, holds
-from .components import FATES, Field, Fighter, partner
+from .fighter import FATES, Field, Fighter, partner
 from .grapple import push
 from .verbs import Deed, spend_action
 from .vocabulary import VOCABULARY

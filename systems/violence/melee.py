@@ -1,5 +1,7 @@
 """The exchange: both roll, and the difference decides (section 3, V5.1)."""
 
+from typing import Final
+
 from affray.engine.changes import Set
 from affray.engine.decisions import Decision, Procedure, Prompt
 from affray.engine.dice import dice
@@ -9,13 +11,17 @@ from affray.engine.table import Entry
 from ..common import house
 from . import harm, holds
 from .advantage import openings
-from .components import Field, Fighter, able, arm, has, partner
 from .events import Engaged, Exchanged
+from .fighter import Field, Fighter, able, arm, has, partner
 from .grapple import grapple
 
-_SPOILS = Prompt("pick", "injure-or-grapple", "V5.1")
+_SPOILS: Final = Prompt("pick", "injure-or-grapple", "V5.1")
 
-LEVEL, BOTH_STRUCK, STRUCK, BEATEN, UNOPPOSED = "level", "both-struck", "struck", "beaten", "unopposed"
+LEVEL: Final = "level"
+BOTH_STRUCK: Final = "both-struck"
+STRUCK: Final = "struck"
+BEATEN: Final = "beaten"
+UNOPPOSED: Final = "unopposed"
 
 
 def melee_terms(t: Field, unit: Fighter, foe: Fighter) -> Terms:

@@ -8,7 +8,7 @@ from ..common import house
 from ..common.events import Noted
 from . import harm
 from .advantage import openings, tilt
-from .components import Arm, Field, Fighter, has
+from .fighter import Arm, Field, Fighter, has
 
 
 def factors(t: Field, unit: Fighter, target: Fighter) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ from affray.engine.grid import DROP
 from ..common.events import Noted, gain, lose
 from ..common.referee import RULE, Referee
 from . import harm, holds
-from .components import Field, Fighter, has, partner
+from .fighter import Field, Fighter, has, partner
 from .rules import Rules
 
 

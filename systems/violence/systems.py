@@ -1,5 +1,7 @@
 """The systems of `violence`, in the order of the round (section 2)."""
 
+from typing import Final
+
 from affray.engine.changes import BATTLE, Remove, Set
 from affray.engine.decisions import Decision, Procedure, Prompt
 from affray.engine.dice import dice
@@ -10,18 +12,19 @@ from ..common.events import Mustered
 from ..common.verbs import perform_staged
 from . import harm, holds
 from .advantage import own_tilt
-from .components import Field, Fighter, has
+from .fighter import Field, Fighter, has
 from .rules import Rules
 from .verbs import MOVES
 
-_MOVE = Prompt("move", "move", "V2.2")
-_ACTION = Prompt("action", "action", "V2.2", rounds.TO_MOVEMENT)
+_MOVE: Final = Prompt("move", "move", "V2.2")
+_ACTION: Final = Prompt("action", "action", "V2.2", rounds.TO_MOVEMENT)
 
 Step = System[Fighter, Rules]
 
 
 class Muster(Step):
-    name, priority = "muster", 50
+    name = "muster"
+    priority = 50
 
     def process(self, t: Field) -> None:
         for unit in t.roster:
@@ -49,7 +52,8 @@ def _initiative(t: Field, group: list[Fighter]) -> int:
 
 
 class Initiative(Step):
-    name, priority = "initiative", 40
+    name = "initiative"
+    priority = 40
 
     def process(self, t: Field) -> None:
         rounds.begin_round(t, self.name, "V2.1")
@@ -70,7 +74,8 @@ def _end_round(t: Field) -> None:
 
 
 class Movement(Step):
-    name, priority = rounds.MOVEMENT, 30
+    name = rounds.MOVEMENT
+    priority = 30
 
     def process(self, t: Field) -> Procedure:
         unit = rounds.next_up(t)
@@ -82,7 +87,8 @@ class Movement(Step):
 
 
 class Action(Step):
-    name, priority = rounds.ACTION, 20
+    name = rounds.ACTION
+    priority = 20
 
     def process(self, t: Field) -> Procedure:
         unit = t.units[t.clock.turn]
@@ -90,7 +96,7 @@ class Action(Step):
         yield from menu.perform(t, unit, (yield Decision(_ACTION, unit, menu)))
 
 
-SYSTEMS = (Muster(), Initiative(), Movement(), Action())
+SYSTEMS: Final = (Muster(), Initiative(), Movement(), Action())
 
 
 def stage(t: Field, unit: Fighter, action: str) -> Procedure:

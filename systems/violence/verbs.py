@@ -1,6 +1,7 @@
 """What a turn offers: a move, then an action (V2.2)."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from affray.engine.changes import Add, Set
 from affray.engine.decisions import Menu, Procedure, Verb
@@ -10,14 +11,14 @@ from affray.engine.paths import Reach, reach
 from ..common.events import Noted, lose
 from ..common.verbs import Going, Targeted, move_along, not_adjacent, out_of_range
 from . import holds
-from .components import Field, Fighter, able, empty_handed, has, partner
 from .events import Reloaded
+from .fighter import Field, Fighter, able, empty_handed, has, partner
 from .melee import exchange
 from .missiles import shoot
 from .rules import Rules
 
-_UNABLE = "it is pinned or choking, and takes no turns"
-_IN_HOLD = "it is in a hold"
+_UNABLE: Final = "it is pinned or choking, and takes no turns"
+_IN_HOLD: Final = "it is in a hold"
 
 
 class Move(Going[Fighter, Rules]):
@@ -40,7 +41,8 @@ class Move(Going[Fighter, Rules]):
 
 
 class Stand(Verb[Fighter, Rules]):
-    word, condition = "stand", "prone"
+    word = "stand"
+    condition = "prone"
 
     def barred(self, t: Field, unit: Fighter) -> str | None:
         if not has(unit, self.condition):
@@ -52,7 +54,8 @@ class Stand(Verb[Fighter, Rules]):
 
 
 class PickUp(Stand):
-    word, condition = "pick-up", "disarmed"
+    word = "pick-up"
+    condition = "disarmed"
 
 
 class Deed(Verb[Fighter, Rules]):
@@ -135,6 +138,6 @@ class Release(Deed):
         holds.let_go(t, unit, "V2.2")
 
 
-MOVE = Move()
-MOVES = Menu[Fighter, Rules]([MOVE, Stand(), PickUp()])
-ACTIONS = Menu[Fighter, Rules]([Attack(), Shoot(), Reload(), Release()])
+MOVE: Final = Move()
+MOVES: Final = Menu[Fighter, Rules]([MOVE, Stand(), PickUp()])
+ACTIONS: Final = Menu[Fighter, Rules]([Attack(), Shoot(), Reload(), Release()])

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from affray.engine.dice import dice, pool, ways
-from affray.engine.streams import KeyedDice, Rng
+from affray.engine.rng import Rng
+from affray.engine.streams import KeyedDice
 from affray.testing import ScriptedDice, ScriptError
 from tests.support import force
 

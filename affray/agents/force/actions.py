@@ -4,10 +4,10 @@ from ...engine.decisions import Decision
 from ...engine.dice import dice
 from ...engine.events import add_up
 from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
-from ...engine.streams import Rng
+from ...engine.rng import Rng
 from ...systems.force import defence, hooks, marks
 from ...systems.force.arms import first_arm, melee_arm, missile_arm
-from ...systems.force.components import Field, Fighter
+from ...systems.force.fighter import Field, Fighter
 from ...systems.force.maneuvers import shove_die
 from ...systems.force.posture import (
     CASTING,
@@ -72,7 +72,7 @@ def _maneuvers(s: Stakes, unit: Fighter, foe: Fighter, top: int) -> Scored:
     turn, crowd = s.turn(foe), len(t.foes_beside(foe)) - 1
     urgent = foe.turn.casting or foe.grapple.holds or who in s.prizes
     # In twentieths: how often a force roll would succeed, at best.
-    lead = 22 + unit.ratings.fr - foe.ratings.fd + crowd + 4 * bool(foe.status.conditions)
+    lead = 22 + unit.ratings.fr - foe.ratings.fd + crowd + 4 * bool(foe.conditions)
     lead += 4 * min(0, unit.size.rank - foe.size.rank)
     chance = hold = 0
     if lead > 0 and (urgent or lead > 24 or lead * (turn + crowd * top // 2) > 16 * top):
@@ -85,7 +85,7 @@ def _maneuvers(s: Stakes, unit: Fighter, foe: Fighter, top: int) -> Scored:
     if lead > 0 and crowd > 1 - (turn > 2 * top or not top) and not prone(foe):
         scored.append((shoves.trip(s, unit, foe), f"trip {who}"))
     if steps := shoves.longest_push(t, unit, foe):
-        ledges = perils(t.grid, foe.square, foe.body.span, unit.body.span)
+        ledges = perils(t.grid, foe.square, foe.span, unit.span)
         ledge = any(each.steps <= steps and each.anchors >> unit.square & 1 for each in ledges)
         slams = steps * FEET_PER_SQUARE >= t.rules.shove.quadruple.feet
         if (

@@ -1,11 +1,9 @@
 """The baseline for `force`."""
 
-from typing import cast
-
 from ...engine.decisions import PASS, Decision
-from ...engine.streams import Rng
-from ...systems.force.attacks import no_attack
-from ...systems.force.components import Field, Fighter
+from ...engine.rng import Rng
+from ...systems.force.attacks import open_to_attack
+from ...systems.force.fighter import Field
 from ...systems.force.movement import MOVE
 from ...view import View
 from ..simple import close_in, first_open
@@ -21,19 +19,19 @@ class Brawler:
         kind = decision.prompt.kind
         if kind == "intention":
             return "fight"
-        t: Field = view._table
-        unit = cast(Fighter, decision.unit)
+        t: Field = decision.table or view._table
+        unit = t.roster[decision.unit.index]
         if kind == "move":
-            if unit.status.conditions and (action := first_open(decision, "stand")):
+            if unit.conditions and (action := first_open(decision, "stand")):
                 return action
             if t.foes_beside(unit) or decision.prompt.topic != "move" or MOVE.barred(t, unit):
                 return PASS
             return close_in(t, unit, MOVE.reach(t, unit), rng)
         if kind != "action":
             return decision.options[-1]
-        targets = [foe for foe in t.foes_beside(unit) if no_attack(t, unit, foe) is None]
+        targets = open_to_attack(t, unit)
         attack = f"attack {rng.choice(targets).id}" if targets else PASS
-        if not unit.status.conditions:
+        if not unit.conditions:
             return attack
         escapes = [f"escape {rng.choice(unit.grapple.held_by)}"] if unit.grapple.held_by else []
         return first_open(decision, *([attack] if targets else []), *escapes, "cut-free") or PASS

@@ -3,12 +3,12 @@
 from ...engine.decisions import PASS, Decision
 from ...engine.dice import dice
 from ...engine.paths import free_anchors
-from ...engine.streams import Rng
+from ...engine.rng import Rng
 from ...systems.force import marks
 from ...systems.force.arms import first_arm, missile_arm
-from ...systems.force.components import Fighter
+from ...systems.force.fighter import Fighter
 from ...systems.force.movement import MOVE
-from ...systems.force.posture import STANCE, able, airborne, in_hold, too_high
+from ...systems.force.posture import STANCE, able, airborne, too_high
 from .. import goals
 from ..ground import (
     Peril,
@@ -32,17 +32,15 @@ Plan = tuple[int, int, Fighter]
 
 def _ledges(s: Stakes, unit: Fighter, foe: Fighter, squares: int) -> list[Peril]:
     """The ways in which a Shove from one of these squares could send it into a drop or a hazard."""
-    ways = [
-        way for way in perils(s.t.grid, foe.square, foe.body.span, unit.body.span) if way.anchors & squares
-    ]
+    ways = [way for way in perils(s.t.grid, foe.square, foe.span, unit.span) if way.anchors & squares]
     steps = shoves.longest_push(s.t, unit, foe) if ways else 0
     return [way for way in ways if way.steps <= steps]
 
 
 def _plans(s: Stakes, unit: Fighter, ends: int, foes: list[Fighter]) -> list[Plan]:
-    t, grid, span, plans = s.t, s.t.grid, unit.body.span, []
+    t, grid, span, plans = s.t, s.t.grid, unit.span, []
     for foe in foes:
-        squares = ring(grid, foe.square, foe.body.span, span) & ends
+        squares = ring(grid, foe.square, foe.span, span) & ends
         if not squares or too_high(t, unit, foe):
             continue
         worth = s.attack(unit, foe) + shoves.spoilt(s, foe) // 4
@@ -64,7 +62,7 @@ def _place(s: Stakes, unit: Fighter, plan: Plan, rng: Rng) -> str:
     """Of the squares that serve a plan, one that is safe to stand on and open to few other foes."""
     t, (_, squares, target) = s.t, plan
     if squares & (squares - 1):
-        cool, clear, well_clear = footing(t.grid, unit.body.span)
+        cool, clear, well_clear = footing(t.grid, unit.span)
         others = crowding(t, unit, [foe for foe in t.foes(unit) if foe is not target])
         squares = prefer(squares, cool, 1 << unit.square, clear, *others, well_clear)
         # The nearer squares leave no enemy behind on the way, and keep it among its friends.
@@ -86,26 +84,24 @@ def _parting(s: Stakes, unit: Fighter, foes: list[Fighter]) -> int:
     if airborne(unit):
         return 0
     most = s.t.rules.grid.parting_blows
-    ready = [
-        foe for foe in foes if able(foe) and not in_hold(foe) and marks.tally(foe, "parting blow") < most
-    ]
+    ready = [foe for foe in foes if able(foe) and not foe.in_hold and marks.tally(foe, "parting blow") < most]
     return sum([s.blow(foe, unit, first_arm(foe)) for foe in ready])
 
 
 def _engaged(s: Stakes, unit: Fighter, foes: list[Fighter], allowed: int, rng: Rng, widely: bool) -> Scored:
     """It stays, unless a step to one side is worth a Misstep, or leaving is worth the Parting Blows."""
-    t, grid, span, here = s.t, s.t.grid, unit.body.span, 1 << unit.square
+    t, grid, span, here = s.t, s.t.grid, unit.span, 1 << unit.square
     cool = footing(grid, span)[0]
     steps = grid.spread(here, span) & free_anchors(t, unit, grid.ground) & cool & allowed
     for foe in foes:
-        steps &= ring(grid, foe.square, foe.body.span, span)
-    armed = [foe for foe in foes if able(foe) and not in_hold(foe)]
+        steps &= ring(grid, foe.square, foe.span, span)
+    armed = [foe for foe in foes if able(foe) and not foe.in_hold]
     flying = airborne(unit)
     burn = 0 if here & cool or flying else s.damage(unit, dice(t.rules.grid.hazard), 0)
     roams = widely or burn or flying or s.prizes or not armed
     near = t.foes(unit)
     if not roams:
-        near = [foe for foe in near if ring(grid, foe.square, foe.body.span, span) & (steps | here)]
+        near = [foe for foe in near if ring(grid, foe.square, foe.span, span) & (steps | here)]
         if len(near) == len(foes) and not any(_ledges(s, unit, foe, steps) for foe in foes):
             return [(0, PASS)]
     misstep = 0 if flying else sum([s.turn(foe) for foe in armed]) * -t.rules.grid.misstep * PER_POINT // 150
@@ -149,7 +145,7 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
     foes = [foe for foe in t.foes_beside(unit) if not too_high(t, unit, foe)]
     profile, bow = s.profiles[unit.index], missile_arm(unit)
     bowshot = bow.range[2] if bow and bow.range and profile.missile > profile.melee * 3 // 4 else 0
-    guarded, errand = STANCE in unit.status.conditions, 0
+    guarded, errand = STANCE in unit.conditions, 0
     shy = guarded and not foes and 2 * unit.health.hp <= unit.health.max_hp
     if t.setup.objectives:
         errand = goals.errand(t, unit, MOVE.reach(t, unit), lambda: spacing.danger(s, unit))
@@ -172,7 +168,7 @@ def _walks(s: Stakes, unit: Fighter, rng: Rng, widely: bool) -> Scored:
         return [*scored, (0, spacing.withdrawal(s, unit, rng) if covered else PASS)]
     if stays:
         return scored + _engaged(s, unit, foes, errand or -1, rng, widely)
-    cool = footing(t.grid, unit.body.span)[0]
+    cool = footing(t.grid, unit.span)[0]
     if not guarded and (plans := _plans(s, unit, prefer(ends, cool), t.foes(unit))):
         scored += _chosen(s, unit, plans, rng, widely)
     scored = scored or [(1, walk(t, unit, spacing.onward(s, unit, reach, ends), rng))]
@@ -200,7 +196,7 @@ def weigh(s: Stakes, unit: Fighter, decision: Decision, rng: Rng, widely: bool) 
     if unit.grapple.holds:
         scored = [(grips.lets_go(s, unit), "release"), (1, "stand"), (0, PASS)]
         return [each for each in scored if decision.refusal(each[1]) is None]
-    if unit.status.conditions and (action := first_open(decision, "stand", "pick-up")):
+    if unit.conditions and (action := first_open(decision, "stand", "pick-up")):
         return [(1, action)]
     if unit.ratings.fly >= unit.ratings.speed and "take-off" in verbs and not decision.refusal("take-off"):
         return [(1, "take-off")]

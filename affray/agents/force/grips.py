@@ -8,11 +8,11 @@ from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
 from ...engine.grid import DROP, HAZARD
 from ...engine.ruleset import Setup
 from ...systems.force import defence, hooks
-from ...systems.force.components import Field, Fighter
+from ...systems.force.fighter import Field, Fighter
 from ...systems.force.harm import times
 from ...systems.force.hooks import Maneuver
 from ...systems.force.maneuvers import defence_of, force_of
-from ...systems.force.posture import HELD, HELPLESS, able, held, in_hold, over_drop, pinned
+from ...systems.force.posture import HELD, HELPLESS, able, held, over_drop, pinned
 from ...systems.force.rules import GrindRow, Rules
 from ...systems.force.shove import defensive, drag_steps
 from ...systems.force.wrestling import escape_terms, sized
@@ -31,7 +31,7 @@ def escape_chance(t: Field, unit: Fighter, holder: Fighter) -> int:
 def _exposed(s: Stakes, unit: Fighter, but: Fighter) -> int:
     """What one end of a hold loses in a round to the enemies beside it, by its lower AC."""
     blows = sum(
-        [s.turn(foe) for foe in s.t.foes_beside(unit) if foe is not but and able(foe) and not in_hold(foe)]
+        [s.turn(foe) for foe in s.t.foes_beside(unit) if foe is not but and able(foe) and not foe.in_hold]
     )
     return blows * -s.t.rules.conditions.hold_ac * PER_POINT // 100
 
@@ -126,7 +126,7 @@ def _work(s: Stakes, holder: Fighter, foe: Fighter, reply: int) -> int:
         worth += locks * fails_save(t, foe, "death") * s.life(foe) // (SURE * SURE)
     if holder.hooks and "swallow" in holder.sheet.actions.verbs:
         worth += pins * s.life(foe) // (3 * SURE)
-    ledges = perils(t.grid, foe.square, foe.body.span, holder.body.span)
+    ledges = perils(t.grid, foe.square, foe.span, holder.span)
     if ledges and ledges[0].steps == 1 and lead > -10:
         worth += pins * s.life(foe) // (6 * SURE)
     return max(worth, s.deed(holder, s.profiles[holder.index].close))
@@ -157,7 +157,7 @@ def launch(s: Stakes, holder: Fighter, foe: Fighter) -> int:
 
 def _push_outs(s: Stakes, holder: Fighter, foe: Fighter) -> Scored:
     """Toward a drop, over which it can then let go, or into a hazard."""
-    t, grid, span = s.t, s.t.grid, foe.body.span
+    t, grid, span = s.t, s.t.grid, foe.span
     _, clear, well_clear = footing(grid, span)
     if well_clear >> foe.square & 1:
         return []
@@ -175,7 +175,7 @@ def _push_outs(s: Stakes, holder: Fighter, foe: Fighter) -> Scored:
             elif clear >> foe.square & 1 and not clear >> end & 1:
                 total += chance * (s.life(foe) * stays // (6 * SURE))
             for unit, sign in ((foe, 2), (holder, -2)):
-                if shift and HAZARD in grid.under(unit.square + shift, unit.body.span):
+                if shift and HAZARD in grid.under(unit.square + shift, unit.span):
                     total += sign * chance * s.damage(unit, dice(t.rules.grid.hazard), 0)
         if total > 0:
             scored.append((total // SURE, f"push-out {word}"))

@@ -4,9 +4,9 @@ from ...engine.components import Body
 from ...engine.dice import dice
 from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE
 from ...engine.grid import Grid, squares_in
-from ...engine.streams import Rng
+from ...engine.rng import Rng
 from ...systems.common.verbs import out_of_range
-from ...systems.force.components import Fighter
+from ...systems.force.fighter import Fighter
 from ...systems.force.rules import Spell
 from ...systems.force.spells import caught
 from ..chance import SURE, wound
@@ -29,7 +29,7 @@ def _toll(s: Stakes, spell: Spell, victim: Fighter) -> int:
 
 
 def _around(grid: Grid, unit: Fighter, feet: int) -> int:
-    near = grid.footprint(unit.square, unit.body.span)
+    near = grid.footprint(unit.square, unit.span)
     for _ in range(min(feet // FEET_PER_SQUARE, max(grid.width, grid.height))):
         near = (near | near << 1 | near >> 1) & grid.inside
         near = (near | near << grid.stride | near >> grid.stride) & grid.inside
@@ -60,7 +60,7 @@ def _bursts(s: Stakes, unit: Fighter, spell: Spell, tolls: dict[str, int], rng: 
 def aims(s: Stakes, unit: Fighter, name: str, rng: Rng) -> Scored:
     """The ways of casting it from here that do more good than harm."""
     t, spell = s.t, s.t.rules.spells[name]
-    tolls = {other.id: _toll(s, spell, other) for other in t.roster if other.body.solid}
+    tolls = {other.id: _toll(s, spell, other) for other in t.roster if other.solid}
     if spell.cone:
         places = list(DIRECTIONS)
     elif spell.radius:

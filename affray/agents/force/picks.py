@@ -1,18 +1,19 @@
 """Intentions, reactions, and the choices that a rule asks for on its way."""
 
 from collections.abc import Callable
+from typing import Final
 
 from ...engine.decisions import DECLINE, Decision
 from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, away, feet
-from ...engine.streams import Rng
+from ...engine.rng import Rng
 from ...systems.force import chain
 from ...systems.force.arms import first_arm, in_hand
-from ...systems.force.components import Field, Fighter
+from ...systems.force.fighter import Field, Fighter
 from ...systems.force.hooks import Maneuver
 from ...systems.force.maneuvers import defence_of
 from ...systems.force.movement import MOVE
-from ...systems.force.posture import STANCE, able, held, in_hold
+from ...systems.force.posture import STANCE, able, held
 from .. import goals
 from ..chance import SURE
 from ..ground import footing, perils, ring
@@ -22,7 +23,7 @@ from .shoves import PER_POINT
 from .spacing import danger
 from .stakes import Stakes
 
-FIGHT = "fight"
+FIGHT: Final = "fight"
 
 
 def _spare_breath(s: Stakes, unit: Fighter) -> bool:
@@ -35,7 +36,7 @@ def _spare_breath(s: Stakes, unit: Fighter) -> bool:
 def _stance(s: Stakes, unit: Fighter) -> int:
     """What a stance would save and heal in this round."""
     t = s.t
-    foes = [foe for foe in t.foes_beside(unit) if able(foe) and not in_hold(foe)]
+    foes = [foe for foe in t.foes_beside(unit) if able(foe) and not foe.in_hold]
     saved = 0
     for foe in foes:
         # A foe with others to strike will turn to them.
@@ -43,11 +44,11 @@ def _stance(s: Stakes, unit: Fighter) -> int:
         if alone and _spare_breath(s, unit):
             saved += s.attack(foe, unit) * t.rules.breath.warding_ac * PER_POINT // 100
         bonus = t.rules.mastery[unit.sheet.block.mastery.force_defense].stance
-        if bonus and perils(t.grid, unit.square, unit.body.span, foe.body.span):
+        if bonus and perils(t.grid, unit.square, unit.span, foe.span):
             shove = shoves.shove(s, foe, unit, shoves.shove_tiers(t, foe, unit), away(foe.body, unit.body))
             saved += max(0, shove - s.attack(foe, unit)) * min(3, bonus + 1) // 4
     # Alone it gains nothing by putting the end off, unless time is on its side.
-    company = t.ranks[unit.side] != t.grid.footprint(unit.square, unit.body.span)
+    company = t.ranks[unit.side] != t.grid.footprint(unit.square, unit.span)
     return actions.mends(s, unit) + (saved if company and 2 * t.clock.round < t.setup.max_rounds else 0)
 
 
@@ -69,7 +70,7 @@ def intend(s: Stakes, unit: Fighter, decision: Decision, rng: Rng) -> Scored:
         gap = min([feet(unit.body, foe.body) - MOVE.feet(t, foe) // 2 for foe in t.foes(unit)], default=0)
         fight = 1 if gap > stride else fight
     for who in s.prizes:
-        if t.units[who].side != unit.side and t.units[who].body.solid:
+        if t.units[who].side != unit.side and t.units[who].solid:
             fight = max(fight, s.attack(unit, t.units[who]) // 2)
     scored = [(fight, FIGHT)]
     if not unit.grapple.holds:
@@ -134,9 +135,9 @@ def _after_feint(s: Stakes, unit: Fighter, decision: Decision) -> Scored:
 
 def _hop(s: Stakes, unit: Fighter, decision: Decision) -> Scored:
     """A free step: off hazards, back from the edge, and out of the reach of as many as can be."""
-    t, span = s.t, unit.body.span
+    t, span = s.t, unit.span
     wishes = footing(t.grid, span)
-    rings = [ring(t.grid, foe.square, foe.body.span, span) for foe in t.foes(unit)]
+    rings = [ring(t.grid, foe.square, foe.span, span) for foe in t.foes(unit)]
 
     def worth(square: int) -> int:
         safety = sum([weight * (wish >> square & 1) for weight, wish in zip((12, 4, 1), wishes, strict=True)])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec import structs
 
@@ -10,11 +10,11 @@ from ...engine.dice import dice
 from ...engine.events import add_up
 from ...engine.ruleset import Setup
 from ...systems.force.arms import melee_arm, missile_arm
-from ...systems.force.components import Arm, Field, Fighter
+from ...systems.force.fighter import Arm, Field, Fighter
 from ...systems.force.rules import Rules
 from ..chance import SURE, reaches, wound
 
-_ENDLESS = 1 << 30
+_ENDLESS: Final = 1 << 30
 
 
 class Profile(NamedTuple):

@@ -1,13 +1,14 @@
 """What it is worth to move an enemy or to floor it: Shoves, Trips, stomps and sweeps."""
 
 from collections.abc import Collection
+from typing import Final
 
 from ...engine.dice import dice
 from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, Step, away
 from ...engine.paths import slide
 from ...systems.force import defence, hooks
-from ...systems.force.components import Field, Fighter
+from ...systems.force.fighter import Field, Fighter
 from ...systems.force.harm import times
 from ...systems.force.hooks import Maneuver, Push
 from ...systems.force.maneuvers import defence_of, force_of, shove_die
@@ -20,7 +21,7 @@ from ..ground import yet_to_act
 from .profiles import hit_chance
 from .stakes import Stakes
 
-PER_POINT = 9
+PER_POINT: Final = 9
 """The percentage by which one point on the roll changes what an attack does, near enough."""
 
 Tiers = list[tuple[int, int, int, str | None]]
@@ -28,7 +29,7 @@ Tiers = list[tuple[int, int, int, str | None]]
 
 
 def touch_chance(t: Field, unit: Fighter, foe: Fighter, shove: bool = False) -> int:
-    if HELPLESS in foe.status.conditions:
+    if HELPLESS in foe.conditions:
         return SURE
     return hit_chance(
         t.rules, add_up(attack_terms(t, unit, foe, ())) - add_up(defence.ac(t, unit, foe, shove))
@@ -123,7 +124,7 @@ def pushed(
         worth += s.prizes.get(foe.id, 0) // 4
     if floors or prone(foe):
         # Getting up takes its move, so with nobody in reach it loses its turn.
-        alone = all(other.side == foe.side for other in t.around(slid.end, foe.body.span))
+        alone = all(other.side == foe.side for other in t.around(slid.end, foe.span))
         lost = s.turn(foe) * 3 // 4 if alone and not foe.sheet.shots else 0
         worth += (SURE if prone(foe) else floors) * lost // SURE
     return worth

@@ -1,13 +1,15 @@
 """Keeping a distance: how near to come, where to shoot from, and how to get away."""
 
+from typing import Final
+
 from ...engine.decisions import PASS
 from ...engine.geometry import FEET_PER_SQUARE
 from ...engine.grid import COVER
 from ...engine.paths import Reach
-from ...engine.streams import Rng
-from ...systems.force.components import Fighter
+from ...engine.rng import Rng
+from ...systems.force.fighter import Fighter
 from ...systems.force.movement import MOVE, Withdraw
-from ...systems.force.posture import able, in_hold
+from ...systems.force.posture import able
 from .. import goals
 from ..ground import (
     enemy_squares,
@@ -22,8 +24,8 @@ from ..ground import (
 from ..simple import beside
 from .stakes import Stakes
 
-_WITHDRAW = Withdraw()
-_PATIENCE = 2
+_WITHDRAW: Final = Withdraw()
+_PATIENCE: Final = 2
 """The rounds for which it will wait for the enemy to come within its charge."""
 
 
@@ -31,8 +33,8 @@ def danger(s: Stakes, unit: Fighter) -> int:
     """The anchors that an enemy could charge in one move."""
     by_speed: dict[int, int] = {}
     for foe in s.t.foes(unit):
-        speed = 0 if in_hold(foe) or not able(foe) else MOVE.feet(s.t, foe) // FEET_PER_SQUARE
-        by_speed[speed] = by_speed.get(speed, 0) | s.t.grid.footprint(foe.square, foe.body.span)
+        speed = 0 if foe.in_hold or not able(foe) else MOVE.feet(s.t, foe) // FEET_PER_SQUARE
+        by_speed[speed] = by_speed.get(speed, 0) | s.t.grid.footprint(foe.square, foe.span)
     zone = 0
     for speed, squares in by_speed.items():
         zone |= menaced(s.t, unit, squares, speed)
@@ -41,7 +43,7 @@ def danger(s: Stakes, unit: Fighter) -> int:
 
 def shooting(s: Stakes, unit: Fighter, ends: int, most: int, rng: Rng) -> int:
     """A square to shoot from: out of anyone's charge if it can be, and otherwise as far off as it can be."""
-    t, grid, span = s.t, s.t.grid, unit.body.span
+    t, grid, span = s.t, s.t.grid, unit.span
     cool, clear, _ = footing(grid, span)
     ends &= ~beside(t, unit, enemy_squares(t, unit)) & cool
     safe = ends & ~danger(s, unit)
@@ -55,7 +57,7 @@ def shooting(s: Stakes, unit: Fighter, ends: int, most: int, rng: Rng) -> int:
 
 def keeping_off(s: Stakes, unit: Fighter, ends: int) -> int:
     """Out of the enemy's charge, or if there is no such place, among its friends."""
-    t, span = s.t, unit.body.span
+    t, span = s.t, unit.span
     cool, clear, _ = footing(t.grid, span)
     ends = prefer(ends, cool, clear)
     friends = beside(t, unit, t.ranks[unit.side] ^ t.grid.footprint(unit.square, span))
@@ -65,7 +67,7 @@ def keeping_off(s: Stakes, unit: Fighter, ends: int) -> int:
 def advance(s: Stakes, unit: Fighter, reach: Reach, ends: int, eager: bool = False) -> int:
     """Toward the enemy, but short of its charge: whoever steps into that is struck first."""
     t, here = s.t, 1 << unit.square
-    cool, clear, well_clear = footing(t.grid, unit.body.span)
+    cool, clear, well_clear = footing(t.grid, unit.span)
     ends = ends & cool or ends
     goal = beside(t, unit, goals.quarry(t, unit))
     enemy = enemy_squares(t, unit)
@@ -86,7 +88,7 @@ def onward(s: Stakes, unit: Fighter, reach: Reach, ends: int) -> int:
     """As `advance`, but through a hazard if it has waited long enough and there is no other way."""
     t, squares = s.t, advance(s, unit, reach, ends)
     stuck = squares >> unit.square & 1 and t.clock.round > _PATIENCE and not goals.outlasting(t, unit)
-    if stuck and ends & ~footing(t.grid, unit.body.span)[0]:
+    if stuck and ends & ~footing(t.grid, unit.span)[0]:
         return toward(t, unit, reach, beside(t, unit, goals.quarry(t, unit)), ends)
     return squares
 

@@ -4,21 +4,23 @@ A side's strength is its staying power times its hitting power. A deed is worth 
 that it takes from the enemy, so a blow at one who is dangerous and nearly dead is worth the most.
 """
 
+from typing import Final
+
 from ...engine.dice import Dice
 from ...engine.events import add_up
 from ...systems.force import defence
 from ...systems.force.arms import first_arm, melee_arm
 from ...systems.force.attacks import shot_terms
-from ...systems.force.components import Arm, Field, Fighter
+from ...systems.force.fighter import Arm, Field, Fighter
 from ...systems.force.posture import HELPLESS
 from ...systems.force.rolls import attack_terms
 from ..chance import SURE, WHOLE, wound
 from ..goals import prizes
 from .profiles import hit_chance, profiles
 
-_ON_ACCOUNT = 60
+_ON_ACCOUNT: Final = 60
 """The percentage of a combatant's hitting power that its wounds pay for; the rest comes with the kill."""
-_TURN = 18 * WHOLE // 10
+_TURN: Final = 18 * WHOLE // 10
 """Harm takes both staying power and, nearly as fast, hitting power."""
 
 
@@ -33,7 +35,7 @@ class Stakes:
         self.prizes = prizes(t) if t.setup.objectives else {}
         our_hp = their_hp = our_blows = their_blows = 1
         for unit, profile in zip(t.roster, self.profiles, strict=True):
-            if unit.status.out:
+            if unit.out:
                 continue
             threat = self.threat(unit) if profile.casts else profile.armed
             if unit.side == side:
@@ -84,7 +86,7 @@ class Stakes:
 
     def blow(self, unit: Fighter, foe: Fighter, arm: Arm, edge: int = 0) -> int:
         t = self.t
-        if HELPLESS in foe.status.conditions:
+        if HELPLESS in foe.conditions:
             hit = SURE
         else:
             lead = add_up(attack_terms(t, unit, foe, arm.to_hit)) - add_up(defence.ac(t, unit, foe))

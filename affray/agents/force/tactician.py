@@ -3,8 +3,8 @@
 from typing import cast
 
 from ...engine.decisions import Decision
-from ...engine.streams import Rng
-from ...systems.force.components import Field, Fighter
+from ...engine.rng import Rng
+from ...systems.force.fighter import Field, Fighter
 from ...systems.force.posture import HELPLESS, SWALLOWED, pinned, prone
 from ..weigher import Scored, Weigher
 from . import actions, footwork, picks
@@ -32,14 +32,14 @@ class Tactician(Weigher):
         s = Stakes(t, side)
         hitting = list(s.hitting)
         for unit in t.roster:
-            if unit.status.conditions and not unit.status.out:
+            if unit.conditions and not unit.out:
                 hitting[unit.side == side] -= s.threat(unit) * _hampered(unit) // 100
         return s.staying[1] * hitting[1], s.staying[0] * hitting[0]
 
 
 def _hampered(unit: Fighter) -> int:
     """The percentage of its hitting power that its plight is likely to cost it."""
-    conditions = unit.status.conditions
+    conditions = unit.conditions
     if SWALLOWED in conditions or HELPLESS in conditions:
         return 60
     return (

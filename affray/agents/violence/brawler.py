@@ -3,8 +3,8 @@
 from typing import cast
 
 from ...engine.decisions import PASS, Decision
-from ...engine.streams import Rng
-from ...systems.violence.components import Field, Fighter, partner
+from ...engine.rng import Rng
+from ...systems.violence.fighter import Field, Fighter, partner
 from ...systems.violence.verbs import MOVE
 from ...view import View
 from ..simple import close_in, first_open

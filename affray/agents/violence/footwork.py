@@ -3,8 +3,8 @@
 from ...engine.decisions import PASS
 from ...engine.geometry import FEET_PER_SQUARE
 from ...engine.grid import COVER
-from ...engine.streams import Rng
-from ...systems.violence.components import Fighter, able, arm, empty_handed
+from ...engine.rng import Rng
+from ...systems.violence.fighter import Fighter, able, arm, empty_handed
 from ...systems.violence.melee import joiners
 from ...systems.violence.verbs import MOVE
 from .. import goals

@@ -4,7 +4,7 @@ from ...engine.dice import dice
 from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, Step, away, feet
 from ...engine.paths import slide
-from ...systems.violence.components import Fighter, able, arm, has
+from ...systems.violence.fighter import Fighter, able, arm, has
 from ...systems.violence.grapple import grapple_die, open_rows
 from ..chance import SURE, reaches, spread
 from .stakes import Stakes

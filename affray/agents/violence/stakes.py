@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ...engine.dice import Dice, dice, pool
 from ...engine.events import add_up
-from ...systems.violence.components import Field, Fighter, able, arm, has
+from ...systems.violence.fighter import Field, Fighter, able, arm, has
 from ...systems.violence.melee import melee_terms
 from ...systems.violence.missiles import factors
 from ..chance import SURE, WHOLE, reaches, spread
@@ -69,7 +69,7 @@ class Stakes:
     def __init__(self, t: Field, side: str) -> None:
         self.t, self.side = t, side
         self.prizes = prizes(t) if t.setup.objectives else {}
-        self.mights = [0 if unit.status.out else might(t, unit) for unit in t.roster]
+        self.mights = [0 if unit.out else might(t, unit) for unit in t.roster]
         self.totals = [1, 1]
         """The enemy's might and then this side's."""
         for unit, each in zip(t.roster, self.mights, strict=True):

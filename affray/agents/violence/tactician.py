@@ -3,8 +3,8 @@
 from typing import cast
 
 from ...engine.decisions import PASS, Decision
-from ...engine.streams import Rng
-from ...systems.violence.components import Field, Fighter, able, has
+from ...engine.rng import Rng
+from ...systems.violence.fighter import Field, Fighter, able, has
 from ...systems.violence.melee import joiners
 from ...systems.violence.verbs import MOVE
 from ..ground import enemy_squares
@@ -20,7 +20,7 @@ class Tactician(Weigher):
     def weigh(self, t: Field, decision: Decision, rng: Rng, widely: bool = False) -> Scored:
         unit, topic = cast(Fighter, decision.unit), decision.prompt.topic
         if topic == "move":
-            if unit.status.conditions and (action := first_open(decision, "stand", "pick-up")):
+            if unit.conditions and (action := first_open(decision, "stand", "pick-up")):
                 return [(1, action)]
             if MOVE.barred(t, unit) or not enemy_squares(t, unit):
                 return [(0, PASS)]
@@ -42,7 +42,7 @@ class Tactician(Weigher):
         s = Stakes(t, side)
         totals = s.totals
         for unit in t.roster:
-            if unit.status.conditions and not unit.status.out:
+            if unit.conditions and not unit.out:
                 hampered = 70 if not able(unit) else 20 * has(unit, "grappled") + 5 * has(unit, "prone")
                 totals[unit.side == side] -= s.mights[unit.index] * hampered // 100
         return totals[1] ** 2, totals[0] ** 2

@@ -1,16 +1,18 @@
 """Adhesive Grip, and pulling a weapon free of it."""
 
+from typing import Final
+
 from affray.engine.decisions import Procedure
 from affray.engine.hooks import Trait
 from affray.engine.table import meets
 
 from .. import arms, defence, hooks
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Hit
 from ..maneuvers import shove_die, topples
 from ..posture import Act
 
-RULE = "adhesive-grip"
+RULE: Final = "adhesive-grip"
 
 
 def _stick(t: Field, unit: Fighter, hit: Hit) -> Procedure:
@@ -37,4 +39,4 @@ class FreeWeapon(Act):
             arms.regain_arms(t, unit, foe.id, RULE)
 
 
-ADHESIVE_GRIP = Trait(RULE, hooks.WAS_HIT(_stick))
+ADHESIVE_GRIP: Final = Trait(RULE, hooks.WAS_HIT(_stick))

@@ -1,20 +1,23 @@
 """The Bastion: Steel Wall and Shield Interpose (F10.5)."""
 
+from typing import Final
+
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.hooks import Trait
 
 from .. import defence, hooks, marks
 from ..arms import wielding
-from ..components import Field, Fighter, Mark
+from ..components import Mark
+from ..fighter import Field, Fighter
 from ..hooks import Maneuver
 from ..posture import CASTING, FREE, HELD, HOLDING, STANCE, Act, able
 
-_INTERPOSE = Prompt("reaction", "interpose", "F10.5")
+_INTERPOSE: Final = Prompt("reaction", "interpose", "F10.5")
 
 
 class SteelWall(Act):
     word = "steel-wall"
-    postures = (FREE, STANCE, HOLDING, HELD, CASTING)
+    postures: tuple[str, ...] = (FREE, STANCE, HOLDING, HELD, CASTING)
     free = True
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
@@ -40,5 +43,5 @@ def _interpose(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
         m.guard = unit
 
 
-BASTION = Trait("bastion", hooks.MOVES(SteelWall()))
-SHIELD_INTERPOSE = Trait("shield-interpose", hooks.ALLY_TARGETED(_interpose))
+BASTION: Final = Trait("bastion", hooks.MOVES(SteelWall()))
+SHIELD_INTERPOSE: Final = Trait("shield-interpose", hooks.ALLY_TARGETED(_interpose))

@@ -1,5 +1,7 @@
 """The Feint, and what each rank adds to it (section 9)."""
 
+from typing import Final
+
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.dice import dice
 from affray.engine.events import Term, Terms
@@ -7,9 +9,10 @@ from affray.engine.hooks import Trait
 
 from .. import arms, defence, harm, hooks, marks
 from ..attacks import MELEE, count_blows, land, no_attack, strike
-from ..components import Field, Fighter, Mark
+from ..components import Mark
 from ..events import Unrolled
-from ..hooks import Hit, Maneuver
+from ..fighter import Field, Fighter
+from ..hooks import Maneuver
 from ..maneuvers import FAILURE, force_roll
 from ..posture import Close, able, out_of_reach, prone
 from ..pushes import throw
@@ -17,11 +20,11 @@ from ..rolls import NATURAL_20, swoop
 from ..rules import Rank, at_least
 from ..wrestling import sized, trip
 
-_SET_UP = "set-up"
+_SET_UP: Final = "set-up"
 
-_FOLLOW_UP = Prompt("pick", "feint-follow-up", "F9.2")
-_MANEUVER = Prompt("pick", "feint-maneuver", "F9.4")
-_FREE_FEINT = Prompt("pick", "free-feint", "F9.4")
+_FOLLOW_UP: Final = Prompt("pick", "feint-follow-up", "F9.2")
+_MANEUVER: Final = Prompt("pick", "feint-maneuver", "F9.4")
+_FREE_FEINT: Final = Prompt("pick", "free-feint", "F9.4")
 
 
 def _ranks(unit: Fighter, needed: Rank) -> bool:
@@ -73,7 +76,7 @@ def _follow_up(t: Field, unit: Fighter, target: Fighter) -> Procedure:
     arm = arms.first_arm(unit)
     if bonus == "hits":
         t.emit(Unrolled(unit.id, target.id, arm.name, rule="F9.2"))
-        yield from land(t, Hit(unit, target, arm))
+        yield from land(t, unit, target, arm) or ()
     else:
         yield from strike(t, unit, target, arm, (("follow-up", bonus),), "F9.2") or ()
 
@@ -124,7 +127,7 @@ def _spend_set_up(t: Field, unit: Fighter, rolled: tuple[Maneuver, bool]) -> Non
 
 
 def _feint_after_shove(t: Field, unit: Fighter, target: Fighter) -> Procedure:
-    if target.status.out or not able(unit):
+    if target.out or not able(unit):
         return
     if (yield Decision(_FREE_FEINT, unit, (f"feint {target.id}", DECLINE))) != DECLINE:
         yield from feint(t, unit, target)

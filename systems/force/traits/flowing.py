@@ -7,9 +7,9 @@ from affray.engine.hooks import Trait
 from ...common.verbs import squares_offered
 from .. import hooks
 from ..arms import wielding
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Maneuver
-from ..posture import able, in_hold
+from ..posture import able
 from ..wrestling import step, steps_within
 
 _LABEL = "redirection"
@@ -30,7 +30,7 @@ def _resist(t: Field, unit: Fighter, _: None) -> Term | None:
 
 
 def _slip(t: Field, unit: Fighter, m: Maneuver) -> Procedure:
-    if m.guard or not able(unit) or in_hold(unit) or all(label != _LABEL for label, _ in m.defence):
+    if m.guard or not able(unit) or unit.in_hold or all(label != _LABEL for label, _ in m.defence):
         return
     squares = squares_offered(t, "slip", steps_within(t, unit, t.rules.defense.slip_feet))
     action = yield Decision(_SLIP, unit, (*squares, DECLINE), m)

@@ -4,7 +4,7 @@ from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.hooks import Trait
 
 from .. import harm, hooks, marks
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Maneuver, Push
 from ..posture import STANCE, able
 from ..rules import Rank
@@ -15,7 +15,7 @@ _COUNTER = Prompt("reaction", "counter-leverage", "F10.4")
 
 
 def _working(t: Field, unit: Fighter) -> bool:
-    return t.rules.fd_mastery == "always" or STANCE in unit.status.conditions
+    return t.rules.fd_mastery == "always" or STANCE in unit.conditions
 
 
 def _brace(t: Field, unit: Fighter, m: Maneuver) -> Procedure:

@@ -5,9 +5,10 @@ from affray.engine.events import Term
 from affray.engine.hooks import Trait
 
 from .. import hooks, marks
-from ..components import Field, Fighter, Mark
+from ..components import Mark
+from ..fighter import Field, Fighter
 from ..hooks import Hit
-from ..posture import able, in_hold, out_of_reach
+from ..posture import able, out_of_reach
 from ..wrestling import grip
 
 _GRAB = Prompt("pick", "free-grip", "improved-grab")
@@ -25,7 +26,7 @@ def _free_grip(t: Field, unit: Fighter, hit: Hit) -> Procedure:
         marks.put(t, unit, Mark("grab hits", marks.TURN, amount=hits, other=target.id), _GRAB.rule)
         if hits < needed:
             return
-    if in_hold(unit) or not able(unit) or out_of_reach(t, unit, target):
+    if unit.in_hold or not able(unit) or out_of_reach(t, unit, target):
         return
     if (yield Decision(_GRAB, unit, (f"grip {target.id}", DECLINE))) != DECLINE:
         yield from grip(t, unit, target, _GRAB.rule)

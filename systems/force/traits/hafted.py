@@ -9,7 +9,7 @@ from affray.engine.paths import free_anchors, reach
 from ...common.verbs import out_of_range, squares_offered
 from .. import hooks
 from ..arms import wielding
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Push
 from ..posture import able
 from ..wrestling import step

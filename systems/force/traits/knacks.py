@@ -1,5 +1,7 @@
 """Traits of a few lines each."""
 
+from typing import Final
+
 from affray.engine.changes import BATTLE, Set
 from affray.engine.decisions import DECLINE, Decision, Menu, Procedure, Prompt
 from affray.engine.events import Term
@@ -8,13 +10,13 @@ from affray.engine.hooks import Trait
 from ...common.events import Noted
 from ...common.rounds import ACTION
 from .. import chain, harm, hooks, marks
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Hit, Maneuver
 from ..posture import STANCE, able, prone
 from ..shove import Shove
 
-_SWIFT = Prompt("pick", "swift-shove", "brute-push")
-_SWIFT_MENU = Menu([Shove()], DECLINE)
+_SWIFT: Final = Prompt("pick", "swift-shove", "brute-push")
+_SWIFT_MENU: Final = Menu([Shove()], DECLINE)
 
 
 def _swarm(t: Field, unit: Fighter, m: Maneuver) -> Term | None:
@@ -40,7 +42,7 @@ def _iron_body(t: Field, unit: Fighter, _: None) -> Term:
 
 
 def _soft_style(t: Field, unit: Fighter, _: None) -> None:
-    if STANCE in unit.status.conditions:
+    if STANCE in unit.conditions:
         harm.change_breath(t, unit, t.rules.breath.soft_style, "F10.3")
 
 
@@ -64,7 +66,7 @@ class SwiftShove(Shove):
 
 
 def _shove_afterwards(t: Field, unit: Fighter, _: None) -> Procedure:
-    while _swift_left(t, unit) and not unit.status.out:
+    while _swift_left(t, unit) and not unit.out:
         action = yield Decision(_SWIFT, unit, _SWIFT_MENU)
         if action == DECLINE:
             return
@@ -72,9 +74,9 @@ def _shove_afterwards(t: Field, unit: Fighter, _: None) -> Procedure:
         yield from _SWIFT_MENU.perform(t, unit, action)
 
 
-SWARM = Trait("swarm", hooks.MASS(_swarm))
-HARD_TO_PIN = Trait("hard-to-pin", hooks.ESCAPE(_hard_to_pin))
-IRON_BODY = Trait("iron-body", hooks.FD(_iron_body))
-SOFT_STYLE = Trait("soft-style", hooks.ROUND_ENDS(_soft_style))
-CHOP_TIL_YOU_DROP = Trait("chop-til-you-drop", hooks.KILLED(_chop))
-BRUTE_PUSH = Trait("brute-push", hooks.ACTIONS(SwiftShove()), hooks.ACTED(_shove_afterwards))
+SWARM: Final = Trait("swarm", hooks.MASS(_swarm))
+HARD_TO_PIN: Final = Trait("hard-to-pin", hooks.ESCAPE(_hard_to_pin))
+IRON_BODY: Final = Trait("iron-body", hooks.FD(_iron_body))
+SOFT_STYLE: Final = Trait("soft-style", hooks.ROUND_ENDS(_soft_style))
+CHOP_TIL_YOU_DROP: Final = Trait("chop-til-you-drop", hooks.KILLED(_chop))
+BRUTE_PUSH: Final = Trait("brute-push", hooks.ACTIONS(SwiftShove()), hooks.ACTED(_shove_afterwards))

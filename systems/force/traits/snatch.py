@@ -1,12 +1,14 @@
 """Flying Snatch."""
 
+from typing import Final
+
 from affray.engine.changes import Set
 from affray.engine.decisions import Procedure
 from affray.engine.hooks import Trait
 
 from .. import harm, holds, hooks
-from ..components import Field, Fighter
 from ..events import Lifted
+from ..fighter import Field, Fighter
 from ..hooks import Maneuver, Push
 from ..maneuvers import force_roll, shrugs_off
 from ..posture import Close, OnHeld, airborne, held
@@ -15,7 +17,7 @@ from ..rolls import MISS, touch
 from ..shove import DOUBLE, tiers
 from ..wrestling import sized
 
-RULE = "flying-snatch"
+RULE: Final = "flying-snatch"
 
 
 class Snatch(Close):
@@ -51,4 +53,4 @@ class Launch(OnHeld):
             holds.settle(t, target, unit)
 
 
-FLYING_SNATCH = Trait(RULE, hooks.ACTIONS(Snatch()), hooks.ACTIONS(Launch()))
+FLYING_SNATCH: Final = Trait(RULE, hooks.ACTIONS(Snatch()), hooks.ACTIONS(Launch()))

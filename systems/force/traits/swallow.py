@@ -1,5 +1,7 @@
 """Swallow Whole, and cutting a way out."""
 
+from typing import Final
+
 from affray.engine.changes import Add, Link, Set
 from affray.engine.decisions import Procedure
 from affray.engine.dice import dice
@@ -7,13 +9,13 @@ from affray.engine.hooks import Trait
 from affray.engine.table import meets
 
 from .. import arms, harm, holds, hooks
-from ..components import Arm, Field, Fighter
 from ..events import Swallowed
+from ..fighter import Arm, Field, Fighter
 from ..hooks import Maneuver
 from ..maneuvers import force_roll
 from ..posture import SWALLOWED, Act, OnHeld, held, pinned
 
-RULE = "swallow-whole"
+RULE: Final = "swallow-whole"
 
 
 class Swallow(OnHeld):
@@ -47,7 +49,7 @@ def blade(unit: Fighter) -> Arm | None:
 
 class CutFree(Act):
     word = "cut-free"
-    postures = (SWALLOWED,)
+    postures: tuple[str, ...] = (SWALLOWED,)
     needs = "it has not been swallowed"
 
     def lacks(self, t: Field, unit: Fighter) -> str | None:
@@ -63,8 +65,8 @@ class CutFree(Act):
             == "success"
         ):
             harm.roll_damage(t, unit, host, arm.dice, arm.damage, 0, arm.name, RULE)
-            if unit.grapple.inside and not unit.status.out:
+            if unit.grapple.inside and not unit.out:
                 harm.emerge(t, unit)
 
 
-SWALLOW_WHOLE = Trait(RULE, hooks.ACTIONS(Swallow()))
+SWALLOW_WHOLE: Final = Trait(RULE, hooks.ACTIONS(Swallow()))

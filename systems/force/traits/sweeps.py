@@ -1,6 +1,7 @@
 """Monsters that call for stand rolls."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from affray.engine.decisions import Procedure
 from affray.engine.geometry import DIRECTIONS, feet
@@ -8,7 +9,7 @@ from affray.engine.hooks import Trait
 from affray.engine.paths import direction_refusal
 
 from .. import harm, hooks
-from ..components import Field, Fighter
+from ..fighter import Field, Fighter
 from ..hooks import Hit
 from ..maneuvers import topples
 from ..posture import Act, airborne, aloft, prone, too_high
@@ -29,9 +30,7 @@ def _club_smash(t: Field, unit: Fighter, hit: Hit) -> Procedure:
 def shaken(t: Field, unit: Fighter) -> list[Fighter]:
     rules = t.rules.traits
     largest = t.rules.sizes[rules.stomp_size].rank
-    near = (
-        other for other in t.roster if other.body.solid and feet(unit.body, other.body) <= rules.stomp_radius
-    )
+    near = (other for other in t.roster if other.solid and feet(unit.body, other.body) <= rules.stomp_radius)
     return _farthest_first(
         unit,
         (other for other in near if other is not unit and other.size.rank <= largest and not aloft(t, other)),
@@ -48,9 +47,9 @@ class Stomp(Act):
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> Procedure:
         for other in shaken(t, unit):
-            if not other.status.out and (yield from topples(t, unit, other, self.word)):
+            if not other.out and (yield from topples(t, unit, other, self.word)):
                 yield from push(t, unit, other, t.rules.traits.stomp_feet, self.word)
-                if not (other.status.out or prone(other) or saves(t, other, "paralysis", self.word)):
+                if not (other.out or prone(other) or saves(t, other, "paralysis", self.word)):
                     harm.knock_prone(t, other, self.word)
 
 
@@ -70,10 +69,10 @@ class TailSweep(Act):
 
     def perform(self, t: Field, unit: Fighter, argument: str) -> Procedure:
         for other in swept(t, unit, argument):
-            if not other.status.out and (yield from topples(t, unit, other, self.word)):
+            if not other.out and (yield from topples(t, unit, other, self.word)):
                 yield from throw(t, unit, other, t.rules.sizes[unit.size.size].throw_feet, self.word)
 
 
-CLUB_SMASH = Trait("club-smash", hooks.HIT(_club_smash))
-STOMP = Trait("stomp", hooks.ACTIONS(Stomp()))
-TAIL_SWEEP = Trait("tail-sweep", hooks.ACTIONS(TailSweep()))
+CLUB_SMASH: Final = Trait("club-smash", hooks.HIT(_club_smash))
+STOMP: Final = Trait("stomp", hooks.ACTIONS(Stomp()))
+TAIL_SWEEP: Final = Trait("tail-sweep", hooks.ACTIONS(TailSweep()))

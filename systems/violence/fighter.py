@@ -1,0 +1,69 @@
+"""A `violence` combatant, and the plain questions that rules ask of it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from affray.engine.decisions import Menu
+from affray.engine.table import Table
+from affray.engine.unit import Entrant, Unit
+
+from .components import Gear, Grapple, Turn, Wounds
+from .rules import Rules
+from .statblock import Roll, StatBlock
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    block: StatBlock
+    actions: Menu[Any, Rules]
+    advantages: dict[Roll, tuple[str, ...]]
+    disadvantages: dict[Roll, tuple[str, ...]]
+
+
+class Fighter(Unit):
+    def __init__(self, entrant: Entrant, index: int, parts: list[Any]) -> None:
+        super().__init__(entrant, index, parts)
+        self.sheet: Sheet = entrant.sheet
+        self.wounds: Wounds = parts[2]
+        self.gear: Gear = parts[3]
+        self.grapple: Grapple = parts[4]
+        self.turn: Turn = parts[5]
+
+
+Field = Table[Fighter, Rules]
+
+FATES = ("dead", "critical", "unconscious")
+"""What the aftermath makes of one who is Down, worst first."""
+
+
+class Arm(NamedTuple):
+    name: str
+    reach: int
+    lethality: int
+    harms_shields: bool
+
+
+def has(unit: Fighter, condition: str) -> bool:
+    return condition in unit.conditions
+
+
+def able(unit: Fighter) -> bool:
+    """V2.3."""
+    conditions = unit.conditions
+    return not conditions or not (unit.out or "pinned" in conditions or "choking" in conditions)
+
+
+def partner(unit: Fighter) -> str | None:
+    """The other end of its hold."""
+    return unit.grapple.holds or (unit.grapple.held_by[0] if unit.grapple.held_by else None)
+
+
+def empty_handed(unit: Fighter) -> bool:
+    return has(unit, "disarmed") or has(unit, "arm-locked")
+
+
+def arm(t: Field, unit: Fighter) -> Arm:
+    name = "unarmed" if unit.conditions and empty_handed(unit) else unit.sheet.block.weapon
+    weapon = t.rules.weapons[name]
+    grasp = weapon if unit.gear.shield else weapon.two_hands or weapon
+    return Arm(name, grasp.reach, grasp.lethality, weapon.harms_shields)
