@@ -24,10 +24,12 @@ _ALIASES = {"armour": "armor", "force-defence": "force-defense", "specialisation
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 
 type_info = cache(inspect.type_info)
+_field_spelling = cache(spelled)
 
 
 def key_spelling(key: object) -> str:
-    return _ALIASES.get(spelled(key), spelled(key))
+    word = spelled(key)
+    return _ALIASES.get(word, word)
 
 
 def conform(value: Any, kind: Any, fault: Fault, whole: bool = True, also: Sequence[str] = ()) -> Any:
@@ -155,7 +157,7 @@ class _Walk:
         return BAD if any(item is BAD for item in items) else items
 
     def struct(self, value: Mapping[Any, Any], info: inspect.StructType, path: Path) -> Any:
-        fields = {spelled(field.encode_name): field for field in info.fields}
+        fields = {_field_spelling(field.encode_name): field for field in info.fields}
         tidy: dict[str, Any] = {}
         for key, item in value.items():
             field = fields.get(key_spelling(key))

@@ -23,16 +23,16 @@ _NESTING = re.compile(
     r"""\"{3}.*?(?:\"{3}|\Z)|\'{3}.*?(?:\'{3}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#[^\n]*|[\[\]{}.=,\n]""",
     re.DOTALL,
 )
+_JOINT = re.compile(r"[\s_-]+")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{},\n]')
 
 
 def spelled(key: object) -> str:
     """A key or a rulebook word, however it was capitalised and joined."""
-    return (
-        re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", str(key)).strip().lower())
-        .replace("'", "")
-        .replace("\u2019", "")
-    )
+    text = str(key)
+    if not (text.isascii() and text.isalnum()):
+        text = _JOINT.sub("-", unicodedata.normalize("NFKC", text).strip())
+    return text.lower().replace("'", "").replace("\u2019", "")
 
 
 def loose(path: Path) -> Path:
