@@ -55,6 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """0 is done, 1 a check that failed, and 2 bad input."""
     # A battle makes many short-lived tuples and hardly a cycle, so frequent collection is waste.
     gc.set_threshold(20_000)
+    if arguments is None:
+        # The process is ours, and what it has imported need not be searched for cycles, even at exit.
+        gc.freeze()
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *where: aside(f"affray: warning: {message}")
