@@ -1,7 +1,7 @@
 """Seeds: checking them, picking them, and deriving one for each battle of a run."""
 
 import operator
-import secrets
+import os
 
 from .engine.rng import Rng
 
@@ -14,7 +14,7 @@ MOST_BITS = 256
 def checked(seed: int | None) -> int:
     """The seed, or a fresh one for None. 0 is a seed like any other."""
     if seed is None:
-        return secrets.randbelow(SPREADSHEET_LIMIT)
+        return int.from_bytes(os.urandom(16)) % SPREADSHEET_LIMIT
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise TypeError(f"a seed is a whole number, not {seed!r}")
     seed = operator.index(seed)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class AffrayError(Exception):
@@ -31,6 +30,8 @@ class OddsBudgetError(AffrayError):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches
+
     names = list(known)
     # A longer form of a known word, such as `start_at`, is close in one of its parts.
     close = get_close_matches(word[:100], names, n=1) or [

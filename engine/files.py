@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import tempfile
 from pathlib import Path
 
 from .errors import AffrayError
@@ -36,6 +35,8 @@ class WholeFile:
     """A file that appears only once it is complete. If writing fails, the old one stays."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        import tempfile
+
         self._path = Path(path)
         self._draft: Path | None = None
         # A pipe or a device, such as /dev/stdout, cannot be replaced.

@@ -12,10 +12,10 @@ from .conform import BAD, conform, key_spelling, merged
 from .faults import Faults
 from .roster import AnyGame, read_entry
 from .source import Source
-from .spreadsheet import SUFFIXES, read_roster
 
 FORMAT = 1
 MOST_INCLUDES = 32
+ROSTER_SUFFIXES = (".csv", ".tsv")
 
 Ruleset = Literal["force", "violence"]
 
@@ -34,6 +34,12 @@ def _path(source: Source, name: str) -> Path | None:
     return source.file.parent / name.replace("\\", "/") if source.file else None
 
 
+def _roster(game: AnyGame, path: Path, faults: Faults) -> Source:
+    from .spreadsheet import read_roster
+
+    return read_roster(path, game.block, faults)
+
+
 def with_rosters(game: AnyGame, source: Source, faults: Faults) -> dict[str, Any]:
     """The scenario's data, with the combatants of its rosters after its own, where overrides reach them."""
     data = dict(source.data)
@@ -44,11 +50,11 @@ def with_rosters(game: AnyGame, source: Source, faults: Faults) -> dict[str, Any
         path = _path(source, name)
         if (
             path
-            and path.suffix.lower() in SUFFIXES
+            and path.suffix.lower() in ROSTER_SUFFIXES
             and os.path.isfile(path)
             and isinstance(data.get(key, []), list)
         ):
-            roster = read_roster(path, game.block, faults)
+            roster = _roster(game, path, faults)
             for row, entry in enumerate(roster.data["combatants"]):
                 data[key] = [*data.get(key, []), entry]
                 faults.borrowed[len(data[key]) - 1] = (
@@ -98,8 +104,8 @@ def _include(game: AnyGame, name: str, source: Source, faults: Faults, fault: Fa
     elif len(faults.sources) > MOST_INCLUDES:
         fault((), f"a scenario includes {MOST_INCLUDES} files at most")
     elif not any(each.file and path.samefile(each.file) for each in faults.sources):
-        if path.suffix.lower() in SUFFIXES:
-            included = read_roster(path, game.block, faults)
+        if path.suffix.lower() in ROSTER_SUFFIXES:
+            included = _roster(game, path, faults)
             if included.data.pop("combatants") and source is not faults.sources[0]:
                 fault((), "a roster whose rows have a `side` must be included by the scenario itself")
         else:

@@ -16,8 +16,6 @@ from .conform import key_spelling, type_info
 from .faults import Faults
 from .source import MOST_BYTES, Source, spelled
 
-SUFFIXES = (".csv", ".tsv")
-
 _REMARKS = ("note", "notes", "comment", "comments", "remarks", "description")
 _MOST_TITLE_ROWS = 20
 _ATTACK = re.compile(
