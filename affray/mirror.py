@@ -11,7 +11,8 @@ from .scenarios.tactics import ORDERS, deed, facts, listed, spelling, vocabulary
 
 SIDES = ("red", "blue")
 
-_OF_A_HOLD = ("grappled", "restrained", "helpless", "pinned", "choking")
+OF_A_HOLD = ("grappled", "restrained", "helpless", "pinned", "choking")
+"""The starting conditions, in either ruleset, that go when the holder does."""
 
 
 def _centre(entrants: Sequence[Entrant], axis: int) -> float:
@@ -39,7 +40,7 @@ def _enlisted(block: dict[str, Any], side: str, at: list[int], held: bool) -> di
     copy = block | {"id": f"{side}-{block['id']}", "side": side, "at": at, "holds": None}
     copy |= {key: f"{side.title()} {block[key]}" for key in ("name", "group") if block.get(key)}
     if held:
-        copy["conditions"] = [name for name in block.get("conditions", ()) if name not in _OF_A_HOLD]
+        copy["conditions"] = [name for name in block.get("conditions", ()) if name not in OF_A_HOLD]
     return copy
 
 

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from .engine import VERSION
 from .engine.errors import AffrayError
+from .extras import require
 
 T = TypeVar("T")
 
@@ -109,10 +110,9 @@ class _Cluster:
     def __init__(self, address: str) -> None:
         if not address.strip():
             raise AffrayError("a scheduler needs an address, such as tcp://HOST:8786")
-        try:
-            from distributed import Client
-        except ImportError:
-            raise AffrayError('a scheduler needs the extra `cluster`: pip install ".[cluster]"') from None
+        require("cluster", "a scheduler", "distributed")
+        from distributed import Client
+
         self._address = address
         try:
             self._client = Client(address, timeout=PATIENCE, set_as_default=False)
@@ -188,9 +188,3 @@ class Crew:
         if self._hands is not None:
             self._hands.close()
             self._hands = None
-
-
-def results(task: Callable[[int], T], count: int, workers: int, chunk: int = CHUNK) -> Iterator[T]:
-    """One task, on a crew of its own."""
-    with Crew(workers) as crew:
-        yield from crew.results(task, count, chunk)

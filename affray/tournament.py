@@ -12,7 +12,7 @@ from .agents import AgentChoice
 from .battle import Battle
 from .chances import wilson
 from .engine.errors import AgentError
-from .pool import results
+from .pool import Crew
 from .scenarios.scenario import Scenario
 from .seeds import row_seed
 
@@ -96,8 +96,9 @@ class Tournament:
         winner = self.seats(fixture).get(outcome.winner or "")
         return Bout(fixture, winner, outcome.ending, outcome.rounds, sum(left) / max(1, len(left)))
 
-    def play(self, workers: int) -> Iterator[Bout]:
-        return results(self.bout, len(self), workers, _CHUNK)
+    def play(self, workers: int | None) -> Iterator[Bout]:
+        with Crew(workers) as crew:
+            yield from crew.results(self.bout, len(self), _CHUNK)
 
 
 def _match(one: str, other: str, bouts: Iterable[Bout]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from msgspec import convert
 
 from .engine.errors import AffrayError, suggest
 from .scenarios.scenario import Scenario
+from .scenarios.source import spelled
 from .systems import game
 from .systems.force import training
 from .systems.force.rules import RANKS, Rank, Training
@@ -45,17 +46,13 @@ def iron_body_lacks(
     for name, value in (("days", days), ("hours_a_day", hours_a_day)):
         if not isinstance(value, int | float) or not value >= 0:
             raise AffrayError(f"{name}: it is a number, 0 or more, not {value!r}")
-    owned = {_spelt(mote): _spelt(elevation or "") for mote, elevation in motes.items()}
+    owned = {spelled(mote): spelled(elevation or "") for mote, elevation in motes.items()}
     return training.iron_body_lacks(_rules(scenario), owned, days, hours_a_day)
-
-
-def _spelt(name: object) -> str:
-    return "-".join(str(name).lower().replace("_", " ").split())
 
 
 def _rank(place: str, name: str, among: tuple[Rank, ...]) -> Rank:
     for rank in among:
-        if rank == _spelt(name):
+        if rank == spelled(name):
             return rank
     raise AffrayError(f"{place}: there is no such rank as {name!r}; {suggest(str(name), among)}")
 

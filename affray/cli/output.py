@@ -7,7 +7,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, TextIO
+
+from .. import shares
+
+percent = partial(shares.percent, trim=True)
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -57,13 +62,6 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: 
     for row in rows:
         table.add_row(*(Text(harmless(str(cell))) for cell in row))
     Console(file=_forgiving(sys.stdout), width=None if sys.stdout.isatty() else 120).print(table)
-
-
-def percent(share: float) -> str:
-    """Never 0% or 100% for what is neither."""
-    if 0 < share < 0.0005 or 0.9995 <= share < 1:
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
 def diagnose(message: str, **facts: object) -> None:

@@ -20,9 +20,9 @@ from ..replays import as_text, narrate
 from ..server.forecast import forecast
 from ..systems.common.narration import spaced
 from ..viewer.terminal import picture
-from .battles import refuse_to_replace
+from .battles import Telling, conclude, refuse_to_replace
 from .options import DEFAULT_SCENARIO, Agents, Explain, Json, Seed, Sets, agents_from, scenario_from
-from .output import aside, percent, say, say_json
+from .output import aside, percent, say
 
 _SQUARE = re.compile(r"(.*) (\d+),(\d+)")
 _MOST_SQUARES_LISTED = 3
@@ -193,20 +193,9 @@ def play(
         sitting.play(keep)
     if out and not keep:
         battle.save(out)
-    outcome = battle.outcome
     if json:
-        ending = {
-            name: outcome and getattr(outcome, name) for name in ("winner", "ending", "reason", "casualties")
-        }
-        say_json(
-            {
-                "seed": battle.seed,
-                **ending,
-                "rounds": battle._runner.table.clock.round,
-                "state": battle.state(),
-            }
-        )
-    elif outcome:
+        conclude(battle, None, False, Telling(explain=False, map=False, choices=False, json=True))
+    elif battle.outcome:
         say(f"The seed was {battle.seed}.")
     else:
         aside(f"\nStopped. Go on with --resume {out}." if out else "\nStopped.")

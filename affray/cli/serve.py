@@ -4,13 +4,13 @@ import gc
 import os
 import socket
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from ..engine.errors import AffrayError
+from ..extras import require
 from ..server.gate import checked_origin, is_loopback
 from ..server.lobby import IDLE_SECONDS, Lobby
 from ..server.stdio import converse
@@ -78,8 +78,7 @@ def serve(
     if api_key and not (len(api_key) >= LEAST_KEY and all("!" <= letter <= "~" for letter in api_key)):
         raise AffrayError(f"--api-key: a key has {LEAST_KEY} or more ASCII characters, and no space")
     origins = [checked_origin(each) for each in allow_origin]
-    if not all(map(find_spec, ("litestar", "uvicorn", "websockets"))):
-        raise AffrayError('HTTP needs the extra `server`: pip install ".[server]". --stdio works without it')
+    require("server", "serving without --stdio", "litestar", "uvicorn", "websockets")
     from ..server.web import Server
 
     with _listener(host, port) as listener:

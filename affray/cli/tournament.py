@@ -12,12 +12,12 @@ from .. import seeds
 from ..agents import AgentChoice, imported, seat
 from ..engine.errors import AgentError, ScenarioError, suggest
 from ..mirror import mirror as mirrored
-from ..pool import cores
 from ..scenarios.bestiary import bundled
+from ..shares import percent
 from ..systems.common.narration import several
 from ..tournament import Arena, Bout, Tournament, notable, summary
 from .options import POSITIVE, Json, Seed, Sets, scenario_from
-from .output import percent, say, say_json, say_table
+from .output import say, say_json, say_table
 
 AS_WRITTEN = "scenario"
 """The entrant that plays as the file says, tactics and all."""
@@ -148,7 +148,7 @@ def tournament(
     contest = Tournament(arenas, _entrants(agents, arenas), seeds.checked(seed), (battles + 1) // 2)
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    played = contest.play(workers or cores())
+    played = contest.play(workers)
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track

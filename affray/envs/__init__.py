@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..agents import AgentChoice
-from ..engine.errors import AffrayError
+from ..extras import require
 from ..replays import Replay
 from .limits import VERSION, Limits
 from .rewards import Reward, result
@@ -21,16 +20,6 @@ if TYPE_CHECKING:
 __all__ = ["VERSION", "Limits", "aec_env", "gym_env", "read_choice", "result", "text_view", "transitions"]
 
 
-class MissingExtra(AffrayError, ImportError):
-    pass
-
-
-def _need(*modules: str) -> None:
-    for module in modules:
-        if find_spec(module) is None:
-            raise MissingExtra(f'this needs {module}; in affray\'s folder, run: pip install ".[rl]"')
-
-
 def aec_env(
     scenario: "Scenarios",
     *,
@@ -43,7 +32,7 @@ def aec_env(
     `scenario` is a scenario, anything that `affray.load` takes, or a function that draws one of those
     for each episode from a NumPy generator.
     """
-    _need("pettingzoo", "gymnasium", "numpy")
+    require("rl", "aec_env", "pettingzoo", "gymnasium", "numpy")
     from .aec import AecEnv
 
     return AecEnv(scenario, limits, reward, render_mode)
@@ -63,7 +52,7 @@ def gym_env(
 
     `opponent` plays the rest, as in `Battle.run`. With `strict`, an illegal action raises.
     """
-    _need("gymnasium", "numpy")
+    require("rl", "gym_env", "gymnasium", "numpy")
     from .gym import GymEnv
 
     return GymEnv(scenario, side, opponent, limits, reward, strict, render_mode)
@@ -77,7 +66,7 @@ def transitions(
     reward: Reward = result,
 ) -> "Iterator[Transition]":
     """Every choice in a replay as `aec_env` would have shown it, or one side's as `gym_env` would."""
-    _need("numpy")
+    require("rl", "transitions", "numpy")
     from .recorded import rebuild
 
     return rebuild(replay if isinstance(replay, Replay) else Replay.open(replay), side, limits, reward)

@@ -39,16 +39,14 @@ class Layout:
             *(f"topic {topic}" for topic in words.topics),
         )
         self.combatant = (
-            *(
-                *PLACED,
-                *DECLARED,
-                *CLOCKED,
-                *changing,
-                *words.conditions,
-                *features.marks,
-                *ROLES,
-                *features.fixed,
-            ),
+            *PLACED,
+            *DECLARED,
+            *CLOCKED,
+            *changing,
+            *words.conditions,
+            *features.marks,
+            *ROLES,
+            *features.fixed,
         )
         self.planes = (*TERRAIN, "own goal", "enemy goal", "me", "allies", "enemies")
         self._me = len(self.battle)

@@ -9,11 +9,11 @@ from msgspec import structs
 from ..engine.errors import ScenarioError
 from ..engine.runner import AnyTable
 from ..engine.unit import Unit
+from ..mirror import OF_A_HOLD
 from ..scenarios.loader import load
 from ..scenarios.scenario import Scenario
 from .dialects import GONE
 
-_OF_A_HOLD = ("grappled", "restrained", "helpless", "pinned", "choking")
 _KIT = {"weapons", "missiles", "armor", "spells", "skills"}
 _ABSENT = {"force": "dead", "violence": "fallen"}
 """A starting condition that keeps somebody out, and calls for no roll."""
@@ -64,7 +64,7 @@ def weary(scenario: Scenario, party: Mapping[str, Carried]) -> Scenario:
             continue
         state = party.get(who, Carried(None, {}))
         dropped = (
-            *(_OF_A_HOLD if who in freed else ()),
+            *(OF_A_HOLD if who in freed else ()),
             *(("winded", "shield-damaged") if who in party else ()),
         )
         kept = [name for name in block.conditions if name not in dropped]

@@ -9,11 +9,12 @@ from ..battle import Battle
 from ..engine.errors import AffrayError
 from ..scenarios.scenario import Scenario
 from ..seeds import row_seed
+from ..shares import percent
 from .bench import Bench, Settings, require_some
 from .carrying import Carried, carried, weary, with_party
 from .intervals import CHECK_EVERY, Estimate, rate, tight
 from .jobs import FAILED, Agents, Bout, fight
-from .layout import Block, Heading, Intervals, Table, Text, counted, percent, span
+from .layout import Block, Heading, Intervals, Table, Text, counted, span
 from .results import Failures, Study, finished
 from .tally import Score
 from .trials import casts, side_of

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..shares import percent
 from .intervals import Estimate
 
 
@@ -69,12 +70,6 @@ class Fight:
 
 Chart = Intervals | Curves | Histogram | HeatMap
 Block = Heading | Text | Table | Chart | Fight
-
-
-def percent(share: float) -> str:
-    """With one decimal, so that columns line up. Never 0.0% or 100.0% for what is neither."""
-    text = f"{share:.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < share < 1 else text
 
 
 def span(share: Estimate) -> str:

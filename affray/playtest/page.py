@@ -3,12 +3,11 @@
 import gzip
 from base64 import b64encode
 from importlib.resources import files
-from importlib.util import find_spec
 
 from jinja2 import Environment, StrictUndefined
 
 from ..engine import VERSION
-from ..engine.errors import AffrayError
+from ..extras import require
 from ..replays import Replay
 from ..viewer import page as viewer_page
 from .layout import Chart
@@ -17,8 +16,7 @@ from .results import Result
 
 
 def require_charts() -> None:
-    if find_spec("matplotlib") is None:
-        raise AffrayError('an HTML report needs the extra `report`: pip install ".[report]"')
+    require("report", "an HTML report", "matplotlib")
 
 
 def page(result: Result) -> str:

@@ -7,9 +7,10 @@ from typing import Any, Unpack
 
 from ..engine.errors import AffrayError, suggest
 from ..scenarios.scenario import Scenario
+from ..shares import percent
 from .bench import Bench, Settings, require_some, whole
 from .intervals import Estimate
-from .layout import Block, Intervals, Table, Text, percent, points, points_span, span
+from .layout import Block, Intervals, Table, Text, points, points_span, span
 from .results import Study, finished
 from .trials import Trial, jobs_for, side_of
 from .variants import STATS, Source, boosted, loaded, switches, written

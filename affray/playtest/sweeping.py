@@ -8,9 +8,10 @@ from typing import Any, Unpack
 
 from ..engine.errors import AffrayError
 from ..seeds import MOST_BITS
+from ..shares import percent
 from .bench import Bench, Settings, require_some
 from .intervals import Estimate, mean, rate
-from .layout import Block, Curves, Table, Text, counted, percent, span
+from .layout import Block, Curves, Table, Text, counted, span
 from .results import Failures, Study, finished
 from .tally import Score
 from .trials import Trial, jobs_for, side_of

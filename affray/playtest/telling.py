@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ..engine.grid import DROP
+from ..shares import percent
 from .dialects import DIALECTS
-from .layout import Block, Fight, Heading, HeatMap, Histogram, Intervals, Table, Text, counted, percent, span
+from .layout import Block, Fight, Heading, HeatMap, Histogram, Intervals, Table, Text, counted, span
 from .report import Report
 from .watching import ALL_UP_TO, THEN_EVERY
 

@@ -11,6 +11,7 @@ from ..engine.changes import Add
 from ..engine.errors import AffrayError, suggest
 from ..engine.events import Chose, Event, Rolled
 from ..scenarios.scenario import Scenario
+from ..scenarios.source import spelled
 from .dialects import DIALECTS, GONE, HELD, PRONE, maneuver
 
 if TYPE_CHECKING:
@@ -27,10 +28,6 @@ class _Clause(NamedTuple):
     kind: str
     subject: Any
     negated: bool = False
-
-
-def _spelt(word: str) -> str:
-    return "-".join(word.lower().replace("_", " ").split())
 
 
 def vocabulary(scenario: Scenario) -> list[str]:
@@ -78,7 +75,7 @@ def _clause(text: str, scenario: Scenario) -> _Clause:
     if found := re.fullmatch(r"(?i)rounds ?(<=|>=|<|>|=)=? ?(\d{1,9})", text):
         return _Clause("rounds", (found[1], int(found[2])))
     if found := re.fullmatch(r"(?i)had (?:(an?|no) )?(.+)", text):
-        word, known = _spelt(found[2]), vocabulary(scenario)
+        word, known = spelled(found[2]), vocabulary(scenario)
         if word not in known:
             raise LookupError(f"no {scenario.ruleset} battle has a {word!r}; {suggest(word, known)}")
         return _Clause("had", word, (found[1] or "").lower() == "no")

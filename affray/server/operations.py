@@ -1,7 +1,6 @@
 """The table of operations. The routes, the stdio protocol and the schemas of both are made from it."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from time import monotonic
 from typing import Any, NamedTuple, get_type_hints
 
 from msgspec import Struct
@@ -65,11 +64,8 @@ async def perform(
         if not operation.on_battle:
             return await operation.run(lobby, request)
         room = await lobby.find(battle)
-        room.guests += 1
-        try:
+        with room.visit():
             return await operation.run(lobby, room, room.terms.caller(token), request)
-        finally:
-            room.guests, room.visited = room.guests - 1, monotonic()
     except Exception as error:
         raise as_refusal(error) from None
 
@@ -78,8 +74,7 @@ async def follow(lobby: Lobby, battle: str, token: str | None, since: int) -> As
     """The position now, and again after each change. A follower reads at its own pace, and nothing queues."""
     room = await lobby.find(battle)
     side, chronicle = room.terms.caller(token).side, room.chronicle
-    room.guests += 1
-    try:
+    with room.visit():
         while True:
             pending, update = chronicle.pending, desk.update(room, side, since)
             yield update
@@ -88,5 +83,3 @@ async def follow(lobby: Lobby, battle: str, token: str | None, since: int) -> As
                 return
             await room.until(lambda: chronicle.count(side) > since or chronicle.pending is not pending, None)  # noqa: B023
             room.check_present()
-    finally:
-        room.guests, room.visited = room.guests - 1, monotonic()

@@ -1,9 +1,9 @@
 """One battle among many: its changes come one at a time, and none is shown before it is stored."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import monotonic, thread_time
 from typing import TypeVar
 
@@ -62,6 +62,15 @@ class Room:
         setup = match.battle.scenario._setup
         self._large = len(setup.entrants) > _SMALL_CAST or setup.grid.width * setup.grid.height > _SMALL_MAP
         self._cost = 0.0
+
+    @contextmanager
+    def visit(self) -> Iterator[None]:
+        """A room with a guest stays in memory."""
+        self.guests += 1
+        try:
+            yield
+        finally:
+            self.guests, self.visited = self.guests - 1, monotonic()
 
     def check_present(self) -> None:
         if self.gone:

@@ -5,6 +5,7 @@ import pytest
 from affray import load
 from affray.playtest import playtest
 from affray.playtest.intervals import CHECK_EVERY, mean, paired, rate, tight
+from affray.shares import percent
 
 from .duels import RED_WINS, duel
 
@@ -75,3 +76,18 @@ def test_a_precision_ends_the_run_when_every_interval_is_that_tight():
 def test_a_limit_on_battles_that_cuts_a_precision_short_is_reported():
     report = playtest(duel(), precision=0.05, battles=120, seed=1)
     assert (report.battles, report.precise) == (120, False)
+
+
+@pytest.mark.parametrize(
+    ("share", "padded", "trimmed"),
+    [
+        (0, "0.0%", "0%"),
+        (0.0004, "<0.1%", "<0.1%"),
+        (0.1, "10.0%", "10%"),
+        (0.455, "45.5%", "45.5%"),
+        (0.9996, ">99.9%", ">99.9%"),
+        (1, "100.0%", "100%"),
+    ],
+)
+def test_only_a_certainty_is_written_as_0_or_100_percent(share, padded, trimmed):
+    assert (percent(share), percent(share, trim=True)) == (padded, trimmed)

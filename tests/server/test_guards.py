@@ -1,6 +1,7 @@
 """Bad requests, and who may send requests at all."""
 
 import json
+import sys
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -139,5 +140,5 @@ def test_a_port_that_is_taken_is_told_in_one_line(affray, client, tmp_path):
 
 
 def test_without_the_extra_it_says_what_to_install(affray, monkeypatch):
-    monkeypatch.setattr(serve, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "litestar", None)
     assert 'pip install ".[server]"' in affray("serve").err
