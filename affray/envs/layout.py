@@ -25,6 +25,8 @@ class Layout:
     """It follows from the ruleset and the limits alone. The tuples name the features, in order."""
 
     def __init__(self, ruleset: str, limits: Limits) -> None:
+        if not isinstance(limits, Limits):
+            raise TypeError(f"limits are an affray.envs.Limits, not {type(limits).__name__}")
         self.ruleset, self.limits = ruleset, limits
         self.name = f"affray_{ruleset}_v{VERSION}"
         self._features = features = {"force": FORCE, "violence": VIOLENCE}[ruleset]

@@ -49,9 +49,9 @@ class Bench:
             if value is not None:
                 whole(name, value)
         self.precision = precision = settings.get("precision")
-        if precision is not None and not 0 < precision < 1:
+        if precision is not None and not (isinstance(precision, int | float) and 0 < precision < 1):
             raise AffrayError(
-                f"a precision is a share, such as 0.01 for one point either way, not {precision}"
+                f"a precision is a share, such as 0.01 for one point either way, not {precision!r}"
             )
         self.battles = battles or (ENDLESS if precision else BATTLES)
         self.seed = seeds.checked(settings.get("seed"))

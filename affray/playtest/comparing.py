@@ -48,16 +48,7 @@ class Comparison(Study):
         shares = _shares(main)
         yield Table(
             ["", "A", "B", "B − A", "95% interval"],
-            [
-                *(_share_row(name, shift) for name, shift in shares),
-                *(
-                    [
-                        *(name, f"{shift.a:.2f}", f"{shift.b:.2f}", signed(shift.difference.value, 2)),
-                        f"{signed(shift.difference.low, 2)} to {signed(shift.difference.high, 2)}",
-                    ]
-                    for name, shift in _numbers(main)
-                ),
-            ],
+            [*(_share_row(*each) for each in shares), *(_number_row(*each) for each in _numbers(main))],
         )
         note = (
             f"Rates differ in points. {percent(main.changed / self.battles)} of the seeds ended differently."
@@ -88,7 +79,9 @@ class Comparison(Study):
         unclear = ", ".join(name for name, shift in shifts if not shift.difference.sign)
         yield Text(
             {
-                "holds": "The conclusion holds under every one.",
+                "holds": "The conclusion holds under every one."
+                if self.difference.sign
+                else "There is no clear difference under any of them.",
                 "reverses": "The conclusion does not hold: it turns round with the agents.",
                 "unclear": f"The conclusion is in doubt: the difference is not clear for {unclear}.",
             }[str(self.conclusion)],
@@ -119,6 +112,17 @@ def _numbers(contrast: Contrast) -> list[tuple[str, Shift]]:
 def _share_row(name: str, shift: Shift) -> list[str]:
     change = shift.difference
     return [name, percent(shift.a), percent(shift.b), points(change.value), points_span(change)]
+
+
+def _number_row(name: str, shift: Shift) -> list[str]:
+    value, low, high = (signed(each, 2) for each in shift.difference)
+    return [
+        name,
+        f"{shift.a:.2f}",
+        f"{shift.b:.2f}",
+        value,
+        f"{low} to {high}" if shift.difference._bounded else "-",
+    ]
 
 
 def _contrast(agents: str, pairing: Pairing, side: str) -> Contrast:

@@ -1,9 +1,9 @@
 """An adventuring day: encounters in a row, for as long as the party wins."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from ..battle import Battle
 from ..engine.errors import AffrayError
@@ -140,18 +140,23 @@ def _members(scenario: Scenario, side: str) -> list[str]:
 
 
 def day(
-    encounters: Sequence[Source], *, side: str | None = None, rest: int = 0, **settings: Unpack[Settings]
+    encounters: Sequence[Source],
+    *,
+    set: Mapping[str, Any] | None = None,
+    side: str | None = None,
+    rest: int = 0,
+    **settings: Unpack[Settings],
 ) -> Day:
     """Fight the encounters in a row, `battles` times. The side's survivors keep their wounds, by id.
 
-    `rest` is the percentage of their harm that mends after each encounter.
+    `set` changes every encounter. `rest` is the percentage of their harm that mends after each encounter.
     """
     bench = Bench(settings)
-    if isinstance(encounters, str) or not encounters:
+    if isinstance(encounters, str) or not isinstance(encounters, Sequence) or not encounters:
         raise AffrayError("a day needs a list of encounters")
     if not isinstance(rest, int) or not 0 <= rest <= 100:
         raise AffrayError(f"a rest is a whole percentage from 0 to 100, not {rest!r}")
-    scenarios = [loaded(each) for each in encounters]
+    scenarios = [loaded(each, set) for each in encounters]
     first, side = scenarios[0], side_of(side, scenarios[:1])
     members: dict[str, None] = {}
     replaced = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, isfinite, sqrt
 
 from ..chances import Z_95, wilson
 
@@ -20,6 +20,10 @@ class Estimate:
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.value, self.low, self.high))
+
+    @property
+    def _bounded(self) -> bool:
+        return isfinite(self.low)
 
     @property
     def sign(self) -> int:
@@ -47,13 +51,13 @@ def _student(freedom: int) -> float:
 
 
 def mean(counts: Iterable[tuple[int, int]]) -> Estimate:
-    """From each value and how often it came. One value alone gives no spread to measure."""
+    """From each value and how often it came. One value alone has no spread, so nothing bounds the mean."""
     trials = total = squares = 0
     for value, count in counts:
         trials, total, squares = trials + count, total + value * count, squares + value * value * count
     centre = total / trials if trials else 0.0
     if trials < 2:
-        return Estimate(centre, centre, centre)
+        return Estimate(centre, -inf, inf)
     half = _student(trials - 1) * sqrt((trials * squares - total * total) / (trials - 1)) / trials
     return Estimate(centre, centre - half, centre + half)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from math import inf
 from typing import Any, TypeVar
 
 from ..engine.files import WholeFile
@@ -106,6 +107,8 @@ def _plain(value: Any) -> Any:
         return {each.name: _plain(getattr(value, each.name)) for each in fields(value) if each.name[0] != "_"}
     if isinstance(value, dict):
         return {str(key): _plain(each) for key, each in value.items()}
+    if value in (inf, -inf):
+        return None
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 

@@ -1,16 +1,17 @@
 """A playtest: many battles of one scenario, or from one position."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
 from ..agents import seat
 from ..battle import Battle
 from ..chances import Z_95
 from ..engine.errors import AffrayError
 from ..scenarios.scenario import Scenario
+from ..scenarios.tactics import listed
 from .bench import Bench, Settings, require_some, whole
 from .dialects import DIALECTS
 from .expect import Expectation
@@ -27,13 +28,10 @@ from .where import Where
 KEEP = 10
 
 
-def _texts(given: str | Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given
-
-
 def playtest(
     source: Source | Battle,
     *,
+    set: Mapping[str, Any] | None = None,
     where: str | Sequence[str] = (),
     keep: int = KEEP,
     expect: str | Sequence[str] = (),
@@ -49,12 +47,14 @@ def playtest(
     whole("keep", keep, 0)
     if isinstance(source, Battle) and source.outcome is not None:
         raise AffrayError("the battle is over, so there is nothing to playtest")
+    if isinstance(source, Battle) and set:
+        raise AffrayError("set is for a scenario; change a battle with `fork(rules=…)` or `edit`")
     # A fork, so that the caller may play on and the report's replays stay true.
-    start = source.fork() if isinstance(source, Battle) else loaded(source)
+    start = source.fork() if isinstance(source, Battle) else loaded(source, set)
     scenario = start.scenario if isinstance(start, Battle) else start
     seat(scenario, bench.agents)
-    job = Job(start, bench.seed, bench.agents, Where(_texts(where), scenario) if where else None)
-    expectations = [Expectation(text, scenario) for text in _texts(expect)]
+    job = Job(start, bench.seed, bench.agents, Where(listed(where), scenario) if where else None)
+    expectations = [Expectation(text, scenario) for text in listed(expect)]
     tally = Tally(job, keep)
     score, precise = tally.score, None
     with bench, ExitStack() as stack:

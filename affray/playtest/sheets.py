@@ -5,11 +5,14 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from math import inf
 
 from ..engine.files import WholeFile
 
 
 def _inert(cell: object) -> object:
+    if cell in (inf, -inf):
+        return ""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky else cell
 

@@ -160,8 +160,8 @@ def _checked(vary: Mapping[str, Sequence[Any]], most: int) -> None:
     if not 1 <= len(vary) <= most:
         raise AffrayError(f"vary {'one value' if most == 1 else 'one or two values'}, not {len(vary)}")
     for path, values in vary.items():
-        if isinstance(values, str) or not len(values):
-            raise AffrayError(f"{path} needs a list of values to try")
+        if isinstance(values, str) or not isinstance(values, Sequence) or not values:
+            raise AffrayError(f"{path} needs a list or a range of values to try")
 
 
 def sweep(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..engine.grid import DROP
 from ..shares import percent
 from .dialects import DIALECTS
+from .intervals import Estimate
 from .layout import Block, Fight, Heading, HeatMap, Histogram, Intervals, Table, Text, counted, span
 from .report import Report
 from .watching import ALL_UP_TO, THEN_EVERY
@@ -26,16 +27,17 @@ def tell(report: Report) -> Iterator[Block]:
         yield Heading("Expectations")
     for verdict in report.expectations:
         found, unit = verdict.found, verdict.unit
-        doubt = (
-            ""
-            if verdict.certain
-            else " The interval crosses an end of the range; more battles may say otherwise."
-        )
+        why = "The interval crosses an end of the range" if found._bounded else "It has no interval yet"
+        doubt = "" if verdict.certain else f" {why}; more battles may say otherwise."
         yield Text(
             f"{'Met' if verdict.met else 'FAILED'}: {verdict.expected!r}."
-            f" Found {found.value:.1f}{unit} ({found.low:.1f} to {found.high:.1f}).{doubt}",
+            f" Found {found.value:.1f}{unit}{_bracketed(found)}.{doubt}",
             "plain" if verdict.met else "warning",
         )
+
+
+def _bracketed(estimate: Estimate) -> str:
+    return f" ({estimate.low:.1f} to {estimate.high:.1f})" if estimate._bounded else ""
 
 
 def _outcomes(report: Report) -> Iterator[Block]:
@@ -48,7 +50,7 @@ def _outcomes(report: Report) -> Iterator[Block]:
     rounds = report.rounds
     if rounds.counts:
         yield Text(
-            f"Rounds: {rounds.mean.value:.1f} on average ({rounds.mean.low:.1f} to {rounds.mean.high:.1f}); "
+            f"Rounds: {rounds.mean.value:.1f} on average{_bracketed(rounds.mean)}; "
             f"median {rounds.median}, shortest {rounds.least}, longest {rounds.most}."
         )
     shown = [

@@ -85,11 +85,13 @@ class Pairing:
             table[a == (ending, winner), b == (ending, winner)] += count
         return table[True, True], table[False, True], table[True, False]
 
+    def _difference(self, found: Estimate) -> Estimate:
+        """The same scenario cannot differ on any seed, so there is no doubt to allow for."""
+        return Estimate(0.0, 0.0, 0.0) if self._same and not self.changed else found
+
     def outcome(self, ending: str, winner: str | None = None) -> Shift:
         both, gained, lost = self._table(ending, winner)
-        # The same scenario cannot differ on any seed, so there is no doubt to allow for.
-        exact = self._same and not self.changed
-        difference = Estimate(0.0, 0.0, 0.0) if exact else paired(gained, lost, self.pairs)
+        difference = self._difference(paired(gained, lost, self.pairs))
         return Shift((both + lost) / self.pairs, (both + gained) / self.pairs, difference)
 
     def wins(self, side: str) -> Shift:
@@ -99,7 +101,7 @@ class Pairing:
         """A side's dead and fallen, or for None the rounds."""
         counts = self._numbers[side].items()
         a, b = (mean((pair[end], count) for pair, count in counts).value for end in (0, 1))
-        return Shift(a, b, mean((pair[1] - pair[0], count) for pair, count in counts))
+        return Shift(a, b, self._difference(mean((pair[1] - pair[0], count) for pair, count in counts)))
 
     def factor(self, side: str) -> float | None:
         """How many times as many battles on separate seeds would know the difference as well."""

@@ -154,3 +154,8 @@ def test_a_referees_edit_shows_in_the_next_observation():
     assert alike(
         env.observe("a"), Observer(env.battle, Backdrop(env.battle.scenario, env.layout)).observe("a")
     )
+
+
+def test_limits_of_the_wrong_kind_are_named():
+    with pytest.raises(TypeError, match="not dict"):
+        aec_env("street-fight", limits={"combatants": 9})

@@ -173,3 +173,20 @@ def test_names_stay_text_in_the_csv_and_the_terminal(command):
         cells = [cell for row in csv.reader(Path(name).read_text().splitlines()) for cell in row]
         assert any(cell.startswith("'") for cell in cells)
         assert not [cell for cell in cells if cell.startswith(("=", "+", "@", "-A"))]
+
+
+def test_the_mean_of_one_battle_has_no_interval(command):
+    one = (saved(duel()), *HERE, "--battles", 1)
+    mean = json.loads(command("playtest", *one, "--json").out)["rounds"]["mean"]
+    assert (mean["low"], mean["high"]) == (None, None)
+    told = command("playtest", *one, "--expect", "rounds ..50").out
+    assert f"Rounds: {mean['value']:.1f} on average; " in told
+    assert f"Found {mean['value']:.1f} rounds. It has no interval yet" in told
+    told = command("compare", *one, "--set", "combatants.a.hp=9", "--csv", "rows.csv").out
+    assert [line.split()[-1] for line in told.splitlines() if line.startswith("rounds")] == ["-"]
+    assert [(row["low"], row["high"]) for row in rows("rows.csv") if row["figure"] == "rounds"] == [("", "")]
+
+
+def test_no_difference_under_any_agent_is_not_called_a_conclusion(command):
+    told = command("compare", saved(duel()), *QUICK, "--set", "title=Other", "--under", "random").out
+    assert "There is no clear difference under any of them." in told

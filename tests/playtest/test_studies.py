@@ -223,3 +223,30 @@ def test_a_hold_that_an_encounter_starts_with_is_dropped_when_its_holder_is_dead
     witness = Witness()
     assert day([first, second], agents=witness, battles=2, seed=1).passed
     assert [start["b"]["conditions"] for _, start in witness.handovers()] == [[], []]
+
+
+def test_a_scenario_against_itself_differs_by_exactly_0_after_one_battle():
+    assert list(compare(duel(), battles=1).contrasts[0].rounds.difference) == [0, 0, 0]
+
+
+def test_a_playtest_and_a_day_take_overrides():
+    endless = {"combatants.a.hp": 99, "combatants.b.hp": 99, "max_rounds": 1}
+    assert playtest(duel(), set=endless, battles=5).timeouts == 5
+    assert day([duel()], set=endless, battles=5).timeouts == 5
+    with pytest.raises(affray.AffrayError, match="set is for a scenario"):
+        playtest(affray.Battle(affray.load(duel())), set=endless)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: sweep(duel(), {"max_rounds": 3}), "max_rounds needs a list"),
+        (lambda: tune(duel(), {"max_rounds": {3, 4}}, 0.5), "max_rounds needs a list"),
+        (lambda: day(affray.load(duel())), "a list of encounters"),
+        (lambda: day(duel()), "a list of encounters"),
+        (lambda: playtest(duel(), precision="0.1"), "a precision is a share"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, message):
+    with pytest.raises(affray.AffrayError, match=message):
+        call()
