@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from pathlib import Path
 
 import jsonschema_rs
 import pytest
@@ -56,7 +57,8 @@ def test_every_bundled_scenario_fits_as_written_and_as_resolved_and_so_do_its_ev
         duel(titel="A duel"),
         duel(a={"str": 18}),
         duel(a={"hp": "lots"}),
-        duel(a={"traits": ["invisible"]}),
+        duel(a={"traits": [7]}),
+        duel(a={"specialization": "invisible"}),
         duel(a={"at": [1, 2, 3]}),
         duel(a={"routine": [{"name": "claw"}]}),
         duel(rules={"chain_cost": "steep"}),
@@ -81,6 +83,15 @@ def test_any_part_of_the_rules_may_be_given_alone():
     scenario = duel(a={"weapon": "flail", "traits": "swarm"}, rules=rules, drop_feet=30)
     load(scenario)
     validator("scenario").validate(scenario)
+
+
+def test_a_house_trait_and_its_events_fit():
+    example = Path(__file__).parents[2] / "examples/house-rules/bellowers.toml"
+    assert validator("scenario").is_valid(tomllib.loads(example.read_text("utf-8")))
+    events, bellow = validator("events"), {"type": "bellow.bellowed", "n": 3, "who": "a", "target": "b"}
+    assert events.is_valid(bellow)
+    assert not events.is_valid(bellow | {"changes": [["place", "a", "here"]]})
+    assert not events.is_valid(bellow | {"type": "bellowed"})
 
 
 def test_an_event_of_the_wrong_shape_does_not_fit():
