@@ -42,7 +42,7 @@ def _arenas(names: Sequence[str], sets: Sequence[str], mirror: bool, armies: Seq
 
 
 def _entrants(texts: Sequence[str], arenas: Sequence[Arena]) -> dict[str, AgentChoice | None]:
-    names = [name.strip() for text in texts for name in text.split(",")] or list(_USUAL)
+    names = texts or _USUAL
     if len(set(names)) < 2:
         raise AgentError("a tournament needs two different agents or more; repeat --agent")
     agents = {name: None if name == AS_WRITTEN else imported(name) if ":" in name else name for name in names}
@@ -116,7 +116,7 @@ def tournament(
     agents: Annotated[
         tuple[str, ...],
         Parameter(
-            name=("--agent", "--agents"),
+            name="--agent",
             help="A bundled agent, package.module:Class, or `scenario` to play as the file says. "
             "Repeatable. Default: tactician, brawler and random.",
             show_default=False,

@@ -1,10 +1,7 @@
 """`view`, and how other commands hand over a page."""
 
 import os
-import sys
 import webbrowser
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,17 +53,6 @@ def show_page(replay: Replay, file: Path | None) -> Path:
     return path
 
 
-@contextmanager
-def _counting() -> Iterator[Callable[[int], object]]:
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status("Playing the battle out") as status:
-        yield lambda done: status.update(f"Playing the battle out from moment {done + 1}")
-
-
 def _as_data(found: Outlook) -> dict[str, Any]:
     swing = found.turning
     return {
@@ -113,10 +99,7 @@ def view(
     with WholeFile(path) as target:
         if chances or rollouts:
             seated = agents_from(replay._scenario(), agents)
-            with _counting() as progress:
-                found = outlook(
-                    replay, rollouts or ROLLOUTS, agents=seated, workers=workers, progress=progress
-                )
+            found = outlook(replay, rollouts or ROLLOUTS, agents=seated, workers=workers, progress=True)
         target.file.write(page(replay, found).encode())
     aside(f"Wrote {path}.")
     if json:

@@ -1,14 +1,16 @@
 """Each side's chance to win as a recorded battle goes on, from rollouts on forks of it."""
 
+import os
+import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
 from msgspec import Struct
 
-from ..agents import AgentChoice
-from ..battle import Battle
+from ..battle import Agents, Battle
 from ..engine.events import Chose, Event
 from ..engine.history import standing_events
 from ..pool import Crew
@@ -50,7 +52,7 @@ class _Rollouts:
     sides: tuple[str, ...]
     moments: list[int]
     count: int
-    agents: Mapping[str, AgentChoice]
+    agents: Agents
 
     def play(self, index: int) -> Point:
         n = self.moments[index]
@@ -90,17 +92,31 @@ def _greatest_swing(points: list[Point], sides: tuple[str, ...], winner: str | N
     return max(reversed(swings), key=lambda swing: swing.after - swing.before, default=None)
 
 
+@contextmanager
+def _counting(wanted: bool) -> Iterator[Callable[[int], object]]:
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda done: None
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("Playing the battle out") as status:
+        yield lambda done: status.update(f"Playing the battle out from moment {done + 1}")
+
+
 def outlook(
-    replay: Replay,
+    replay: Replay | str | os.PathLike[str],
     rollouts: int = ROLLOUTS,
     *,
-    agents: Mapping[str, AgentChoice] | None = None,
+    agents: Agents = None,
     workers: int | None = 1,
-    progress: Callable[[int], object] = lambda done: None,
+    progress: bool = False,
 ) -> Outlook:
-    """Play the battle out `rollouts` times from each of some thirty moments. `progress` counts them."""
+    """Play the battle out `rollouts` times from each of some thirty moments."""
     if rollouts < 1:
         raise ValueError(f"an outlook needs at least one rollout, not {rollouts}")
+    if workers is not None and workers < 1:
+        raise ValueError(f"an outlook needs at least one worker, not {workers}")
+    replay = replay if isinstance(replay, Replay) else Replay.open(replay)
     # From the board, since a side may have joined after the start.
     sides = tuple(dict.fromkeys(str(fields.get("side")) for fields in replay.state().values()))
     outcome, end = replay.outcome, len(replay.events)
@@ -112,13 +128,13 @@ def outlook(
     else:
         moments.append(end)
     swing = None
-    with Crew(workers) as crew:
+    with Crew(workers) as crew, _counting(progress) as count:
         while moments:
             for point in crew.results(
-                _Rollouts(replay, sides, moments, rollouts, agents or {}).play, len(moments), 1
+                _Rollouts(replay, sides, moments, rollouts, agents).play, len(moments), 1
             ):
                 points.append(point)
-                progress(len(points))
+                count(len(points))
             points.sort(key=lambda point: point.n)
             swing = _greatest_swing(points, sides, outcome.winner if outcome else None)
             # Halve the greatest swing until it is one turn long.

@@ -69,8 +69,9 @@ def file_name(replay: Replay) -> str:
     return f"{'-'.join(words)[:40] or 'fight'}-{str(replay.seed)[:20]}.jsonl"
 
 
-def page(replay: Replay, outlook: Outlook | None = None) -> str:
+def page(replay: Replay | str | os.PathLike[str], outlook: Outlook | None = None) -> str:
     """The whole page. With an `outlook`, a graph of each side's chance to win runs along its timeline."""
+    replay = replay if isinstance(replay, Replay) else Replay.open(replay)
     name = file_name(replay)
     telling: dict[str, Any] = {
         "lines": list(_lines(replay)),

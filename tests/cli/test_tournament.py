@@ -34,7 +34,8 @@ def printed(capsys, *words):
 
 
 def contest(capsys, *words, agents="brawler,random", workers=1):
-    return printed(capsys, "tournament", *words, "--agents", agents, "--seed", "1", "--workers", str(workers))
+    entrants = [f"--agent={name}" for name in agents.split(",")]
+    return printed(capsys, "tournament", *words, *entrants, "--seed", "1", "--workers", str(workers))
 
 
 def test_swapping_sides_cancels_an_uneven_scenario(capsys, uneven):
@@ -89,10 +90,10 @@ def test_a_tournament_of_timeouts_has_no_win_rate(capsys, uneven):
     ("words", "message"),
     [
         (["--agent", "brawler"], "needs two different agents"),
-        (["--agents", "brawler,rndom"], "did you mean 'random'?"),
+        (["--agent=brawler", "--agent=rndom"], "did you mean 'random'?"),
         (["--army", "blu"], "--army blu: there is no such side; did you mean 'blue'?"),
         (
-            ["--agents", f"brawler,{__name__}:Broken"],
+            ["--agent=brawler", f"--agent={__name__}:Broken"],
             "the agent Broken, choosing for b at decision 1 of seed ",
         ),
     ],

@@ -165,3 +165,10 @@ def test_an_unfinished_save_has_its_chances_at_the_end_from_rollouts():
     battle = play_to(api.Battle(duel(a={"hr": 40, "hp": 200}), 1), "a", "action")
     last = outlook(record(battle), 5).points[-1]
     assert (last.n, last.wins) == (len(battle.events), (5, 0))
+
+
+def test_a_page_and_an_outlook_take_a_replay_or_its_path(battle):
+    replay = api.Replay.open("duel.jsonl")
+    assert page("duel.jsonl", outlook(Path("duel.jsonl"), 1)) == page(replay, outlook(replay, 1))
+    with pytest.raises(ValueError, match="at least one worker, not 0"):
+        outlook(replay, workers=0)
