@@ -145,7 +145,7 @@ def branch(
     preface = f"Going on from event {at}{f', where {was.who} chose {was.action}' if was else ''}."
     if battles:
         from ..playtest import playtest
-        from .playtest import Run
+        from .lab_run import Run
 
         run = Run(battles=battles, seed=seed, agents=agents, workers=workers, csv=csv, html=html, json=json)
         run.check_outputs([])

@@ -12,8 +12,8 @@ from ..playtest.expect import not_percent
 from ..playtest.results import Study
 from ..scenarios.loader import load
 from ..scenarios.overrides import parse_override
+from .lab_run import USUAL, Run, agents_among, repeatable
 from .options import DEFAULT_SCENARIO, POSITIVE, ScenarioName, Sets, scenario_from
-from .playtest import USUAL, Run, agents_among, repeatable
 
 Side = Annotated[str | None, Parameter(help="Whose win rate is in question. Default: the first side's.")]
 

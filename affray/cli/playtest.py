@@ -1,153 +1,23 @@
-"""`playtest`, and what the lab's other commands share with it."""
+"""`playtest`."""
 
-import os
 import shlex
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from .. import playtest as lab
-from ..agents import AgentChoice
 from ..engine.errors import AffrayError
-from ..playtest.bench import Settings
-from ..playtest.layout import Heading, Table, Text, counted
+from ..playtest.layout import counted
 from ..playtest.report import Report
 from ..playtest.running import KEEP
-from ..playtest.trials import names_in
-from ..scenarios.scenario import Scenario
+from .lab_run import USUAL, Run, repeatable
 from .options import (
     DEFAULT_SCENARIO,
-    POSITIVE,
-    Agents,
-    Json,
     ScenarioName,
-    Seed,
     Sets,
-    agents_from,
     scenario_from,
 )
-from .output import aside, say, say_json, say_table
-
-INTERRUPTED = 130
-
-_TONES = {"plain": "", "lead": "1", "note": "2", "warning": "1;33"}
-
-
-def repeatable(help: str, name: str | None = None) -> Parameter:
-    return Parameter(name=name, help=f"{help} Repeatable.", show_default=False, json_list=False)
-
-
-def agents_among(scenarios: Sequence[Scenario], texts: Sequence[str]) -> dict[str, AgentChoice]:
-    """As `agents_from`, where a side or an id need be in only one of the scenarios."""
-    found: dict[str, AgentChoice] = {}
-    # Those for all come first, so that those for one outrank them.
-    for text in sorted(texts, key=lambda text: "=" in text):
-        key = text.rpartition("=")[0]
-        having = [scenario for scenario in scenarios if not key or key in names_in(scenario)]
-        for scenario in having or scenarios[:1]:
-            found |= agents_from(scenario, [text])
-    return found
-
-
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class Run:
-    """The options of every command of the lab."""
-
-    battles: Annotated[
-        int | None, Parameter(help="How many to fight. Default: 1000.", validator=POSITIVE)
-    ] = None
-    precision: Annotated[
-        float | None,
-        Parameter(
-            help="Go on until it is known this closely: 0.01 is one point either way. --battles is a limit."
-        ),
-    ] = None
-    seed: Seed = None
-    agents: Agents = ()
-    workers: Annotated[int | None, Parameter(help="Processes. Default: one a core.", validator=POSITIVE)] = (
-        None
-    )
-    scheduler: Annotated[str | None, Parameter(help="Run on the Dask cluster at this address.")] = None
-    csv: Annotated[Path | None, Parameter(help="Write the rows here.")] = None
-    html: Annotated[Path | None, Parameter(help="Write a report with charts here, as one page.")] = None
-    json: Json = False
-
-    def settings(self, *scenarios: Scenario) -> Settings:
-        return Settings(
-            battles=self.battles,
-            precision=self.precision,
-            seed=self.seed,
-            agents=agents_among(scenarios, self.agents),
-            workers=self.workers,
-            scheduler=self.scheduler,
-            progress=True,
-        )
-
-    def check_outputs(self, inputs: Sequence[str]) -> None:
-        """Before the run, so that a slip of the pen costs neither an hour nor a scenario."""
-        taken = {os.path.realpath(name): "a scenario" for name in inputs if os.path.isfile(name)}
-        for option, path in (("--csv", self.csv), ("--html", self.html)):
-            if path is None:
-                continue
-            real = os.path.realpath(path)
-            if real in taken:
-                raise AffrayError(f"{option} {path}: that file is {taken[real]}")
-            taken[real] = f"given to {option} too"
-            if path.is_dir():
-                raise AffrayError(f"{option} {path}: that is a folder")
-            if not path.exists() and not os.access(os.path.dirname(real), os.W_OK):
-                raise AffrayError(f"{option} {path}: its folder is missing, or cannot be written to")
-        if self.html:
-            from ..playtest.page import require_charts
-
-            require_charts()
-
-    def report(
-        self, work: Callable[[], lab.Result], after: Callable[[Any], Sequence[str]] = lambda _: ()
-    ) -> int:
-        """Do the work, save and print its result, and give the exit status."""
-        try:
-            result = work()
-        except lab.Interrupted as stop:
-            result = stop.result
-        # Files first, as a reader may close the pipe early; but a full disk must not cost the figures.
-        last_words: Sequence[str] = ()
-        try:
-            last_words = after(result)
-            if self.html:
-                result.save_html(self.html)
-        finally:
-            show(result, self.json)
-        for line in last_words:
-            aside(line)
-        return INTERRUPTED if result.partial else int(not result.passed)
-
-
-USUAL = Run()
-
-
-def show(report: lab.Result, json: bool = False) -> None:
-    """Print any result of the lab."""
-    if json:
-        say_json(report.to_dict())
-        return
-    say(f"{report.title}: {report._summary()}", "1")
-    last: object = None
-    for block in report._blocks():
-        if not isinstance(block, Heading | Text | Table):
-            continue
-        if not isinstance(last, Heading) and not (isinstance(block, Text) and isinstance(last, Text)):
-            say()
-        if isinstance(block, Table):
-            numbers = [column for column in range(len(block.headings)) if column not in block.words]
-            say_table(block.headings, block.rows, numbers)
-        else:
-            say(block.text, "1;4" if isinstance(block, Heading) else _TONES[block.tone])
-        last = block
 
 
 def playtest(

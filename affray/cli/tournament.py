@@ -14,8 +14,9 @@ from ..engine.errors import AgentError, ScenarioError, suggest
 from ..mirror import mirror as mirrored
 from ..scenarios.bestiary import bundled
 from ..shares import percent
+from ..standings import notable, summary
 from ..systems.common.narration import several
-from ..tournament import Arena, Bout, Tournament, notable, summary
+from ..tournament import Arena, Bout, Tournament
 from .options import POSITIVE, Json, Seed, Sets, scenario_from
 from .output import say, say_json, say_table
 

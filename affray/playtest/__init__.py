@@ -5,6 +5,7 @@ from .days import day
 from .ranking import rulings, weights
 from .results import Interrupted, Result
 from .running import playtest
-from .sweeping import sweep, tune
+from .sweeping import sweep
+from .tuning import tune
 
 __all__ = ["Interrupted", "Result", "compare", "day", "playtest", "rulings", "sweep", "tune", "weights"]

@@ -1,10 +1,9 @@
 """What clients send and receive, over HTTP and over stdio alike."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import DecodeError, Meta, Struct, ValidationError, convert, json
+from msgspec import Meta, Struct
 
-from ..engine.errors import suggest
 from ..engine.events import Event, Outcome
 from ..systems.common.schema import AGENTS
 from .refusals import Code, Refusal
@@ -27,13 +26,14 @@ def about(description: str, **limits: Any) -> Meta:
     return Meta(description=description, **limits)
 
 
-_SAFE = (1 << 53) - 1
+MOST_EXACT = (1 << 53) - 1
+"""Beyond this, a client that reads numbers as floats loses digits."""
 
 Word = Annotated[str, Meta(min_length=1, max_length=300)]
 Action = Annotated[str, about("One of the decision's options.", min_length=1, max_length=300)]
 Note = Annotated[str, about("Kept in the log, and seen by all who see its event.", max_length=1000)]
-Since = Annotated[int, about("The first event wanted: the `next` of the last reply.", ge=0, le=_SAFE)]
-DecisionId = Annotated[int, about("The id of the pending decision.", ge=0, le=_SAFE)]
+Since = Annotated[int, about("The first event wanted: the `next` of the last reply.", ge=0, le=MOST_EXACT)]
+DecisionId = Annotated[int, about("The id of the pending decision.", ge=0, le=MOST_EXACT)]
 Patience = Annotated[float, about("The most seconds to wait for agents to reply.", ge=0, le=60)]
 Sides = Annotated[
     dict[str, Player],
@@ -228,36 +228,3 @@ class Failure(Struct):
     @classmethod
     def of(cls, refusal: Refusal) -> "Failure":
         return cls(Problem(refusal.code, str(refusal).encode(errors="replace").decode()))
-
-
-R = TypeVar("R", bound=Request)
-
-
-def parsed(raw: bytes) -> dict[str, Any]:
-    """One JSON object. .NET's writers put a BOM before it."""
-    try:
-        data = json.decode(raw.removeprefix(b"\xef\xbb\xbf"))
-    except (DecodeError, UnicodeError) as error:
-        raise Refusal("malformed", f"the request is not JSON in UTF-8: {error}") from None
-    except RecursionError:
-        raise Refusal("malformed", "the request's lists or objects are nested too deeply") from None
-    if not isinstance(data, dict):
-        raise Refusal("malformed", "the request must be a JSON object")
-    return data
-
-
-def read(data: dict[str, Any], kind: type[R], *, from_text: bool = False) -> R:
-    """`from_text` is for a query string, whose numbers are text."""
-    fields = kind.__struct_fields__
-    for key, value in data.items():
-        if key not in fields:
-            raise Refusal("malformed", f"there is no field {key[:60]!r}; {suggest(key, fields)}")
-        # Godot reads every number as a float, and sends a decision's id back as 7.0.
-        if type(value) is float and value.is_integer() and abs(value) <= _SAFE:
-            data[key] = int(value)
-        elif key == "at" and type(value) is list:
-            data[key] = [int(each) if type(each) is float and each.is_integer() else each for each in value]
-    try:
-        return convert(data, kind, strict=not from_text)
-    except ValidationError as error:
-        raise Refusal("malformed", str(error)[:500]) from None

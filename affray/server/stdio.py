@@ -8,8 +8,9 @@ from msgspec import json, structs
 
 from ..engine.errors import suggest
 from .lobby import Lobby
-from .messages import MOST_BYTES, Failure, parsed, read
+from .messages import MOST_BYTES, Failure
 from .operations import OPERATIONS, perform
+from .reading import parsed, read
 from .refusals import Refusal
 
 

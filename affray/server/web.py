@@ -20,6 +20,7 @@ from .lobby import Lobby
 from .openapi import openapi
 from .operations import FEED, OPERATIONS, Operation, follow, perform
 from .page import page
+from .reading import parsed, read
 from .refusals import Refusal, as_refusal
 
 AnyRequest = Request[Any, Any, Any]
@@ -87,7 +88,7 @@ async def _body(request: AnyRequest) -> dict[str, Any]:
         raise Refusal(
             "malformed", f"the request's body did not come within {_BODY_SECONDS} seconds"
         ) from None
-    return m.parsed(bytes(raw)) if raw else {}
+    return parsed(bytes(raw)) if raw else {}
 
 
 def _typed(path: str) -> str:
@@ -101,7 +102,7 @@ def _route(lobby: Lobby, operation: Operation) -> HTTPRouteHandler:
     async def handle(request: AnyRequest) -> Response[bytes]:
         data = await _body(request) if posted else _query(request.scope["query_string"])
         battle, token = request.path_params.get("battle", ""), _token(request.headers.get("authorization"))
-        reply = await perform(lobby, operation, battle, token, m.read(data, kind, from_text=not posted))
+        reply = await perform(lobby, operation, battle, token, read(data, kind, from_text=not posted))
         if isinstance(reply, m.Recording):
             named = {"content-disposition": f'attachment; filename="affray-{battle[:8]}.jsonl"'}
             return Response(reply.replay.encode(), media_type="application/jsonl", headers=_HEADERS | named)
@@ -118,7 +119,7 @@ async def _feed(lobby: Lobby, socket: AnySocket) -> None:
         query = _query(socket.scope["query_string"])
         query.pop("key", None)
         token = query.pop("token", None) or _token(socket.headers.get("authorization"))
-        since = m.read(query, m.Events, from_text=True).since
+        since = read(query, m.Events, from_text=True).since
         async with aclosing(follow(lobby, socket.path_params["battle"], token, since)) as updates:
             async for update in updates:
                 await socket.send_text(_encode(update).decode())
