@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -172,3 +173,17 @@ def test_a_page_and_an_outlook_take_a_replay_or_its_path(battle):
     assert page("duel.jsonl", outlook(Path("duel.jsonl"), 1)) == page(replay, outlook(replay, 1))
     with pytest.raises(ValueError, match="at least one worker, not 0"):
         outlook(replay, workers=0)
+
+
+def test_the_manuals_examples_run(affray, opened):
+    manual = (Path(__file__).parents[2] / "docs/viewer.md").read_text("utf-8")
+    lines = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)).splitlines()
+    assert len(lines) > 8
+    fewer = {"--chances": ["--rollouts", 1, "--workers", 1], "--battles": ["--workers", 1]}
+    for line in lines:
+        words = shlex.split(line.replace("--battles 500", "--battles 5"), comments=True)[1:]
+        done = affray(*words, *(more for word in words for more in fewer.get(word, ())))
+        assert done.status == 0, (line, done.err)
+    [program] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(program, found := {})
+    assert found["html"] == page("fight.jsonl") != found["with_graph"]
