@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from .dice import Dice, pool
-from .events import Event, LotsDrawn, Reseeded, Rewound, Rolled, add_up, throws
+from .events import Event, LotsDrawn, Reseeded, Rewound, Rolled, throws
 from .streams import KeyedDice
 from .table import LOT_SIDES
+from .terms import add_up
 
 _DICE = re.compile(r"(?:(best|worst) of )?(\d{0,6})d([1-9]\d{0,3})([+-]\d{1,12})?|(-?\d{1,12})", re.ASCII)
 

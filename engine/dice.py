@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from typing import Literal
+from typing import Final, Literal
 
-MOST_DICE = 100
-MOST_SIDES = 1000
-MOST_BONUS = 100_000
+MOST_DICE: Final = 100
+MOST_SIDES: Final = 1000
+MOST_BONUS: Final = 100_000
 
 Keep = Literal["sum", "best", "worst"]
 
-_NOTATION = re.compile(r"(\d{0,9})d(\d{1,9})([+-]\d{1,9})?|([+-]?\d{1,9})", re.ASCII)
+_NOTATION: Final = re.compile(r"(\d{0,9})d(\d{1,9})([+-]\d{1,9})?|([+-]?\d{1,9})", re.ASCII)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -76,4 +76,4 @@ def ways(thrown: Dice) -> tuple[tuple[int, int], ...]:
     return tuple(enumerate(row if thrown.keep == "best" else row[::-1], 1 + thrown.bonus))
 
 
-D20 = pool(1, 20)
+D20: Final = pool(1, 20)

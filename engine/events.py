@@ -7,11 +7,7 @@ from msgspec import Struct
 
 from .changes import Changes
 from .streams import Throw
-
-Term = tuple[str, int]
-"""A labelled part of a total, such as `("size", -4)`."""
-
-Terms = tuple[Term, ...]
+from .terms import Terms
 
 NOBODY: Final = ""
 """The audience of an event that no side may see."""
@@ -155,10 +151,3 @@ def throws(events: Iterable[Event]) -> Iterator[Throw]:
         elif type(event) is LotsDrawn:
             for who, lot in event.lots:
                 yield (who, LOT), (lot,)
-
-
-def add_up(terms: Terms) -> int:
-    total = 0
-    for term in terms:
-        total += term[1]
-    return total

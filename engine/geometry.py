@@ -28,7 +28,10 @@ def _gap(start: int, span: int, other: int, other_span: int) -> int:
 
 
 def offset(a: Body, b: Body) -> Step:
-    return _gap(a.at[0], a.span, b.at[0], b.span), _gap(a.at[1], a.span, b.at[1], b.span)
+    (x, y), (to_x, to_y), span, other_span = a.at, b.at, a.span, b.span
+    if span == 1 and other_span == 1:
+        return to_x - x, to_y - y
+    return _gap(x, span, to_x, other_span), _gap(y, span, to_y, other_span)
 
 
 def feet(a: Body, b: Body) -> int:

@@ -101,7 +101,7 @@ class Grid:
         return found
 
     def footprint(self, anchor: int, span: int) -> int:
-        return self.shape(span)[1] << anchor
+        return (1 if span == 1 else self.shape(span)[1]) << anchor
 
     def under(self, anchor: int, span: int) -> str:
         """The marks beneath a footprint."""
@@ -135,6 +135,9 @@ class Grid:
     def can_step(self, anchor: int, span: int, step: Step) -> bool:
         """Whether walls allow the step. Nothing cuts a wall's corner."""
         across, down = step[0], step[1] * self.stride
+        if span == 1:
+            marks = self.marks
+            return WALL not in (marks[anchor + across], marks[anchor + down], marks[anchor + across + down])
         return WALL not in (
             self.under(anchor + across, span)
             + self.under(anchor + down, span)

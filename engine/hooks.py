@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeVar
 
 from .decisions import Procedure, Verb
-from .events import Curbed, Term, Terms
+from .events import Curbed
 from .table import Table
+from .terms import Term, Terms
 from .unit import Hooks
 from .world import R, U
 

@@ -149,6 +149,8 @@ class Slide(NamedTuple):
 
 def blocker(world: World[Any, Any], anchor: int, span: int, *ignored: Unit) -> Unit | None:
     """The first in scenario order who stands where that footprint would be."""
+    if span == 1 and anchor not in world.occupant:
+        return None
     there = [world.occupant.get(anchor + each) for each in world.grid.shape(span)[0]]
     found = [index for index in there if index is not None and world.roster[index] not in ignored]
     return world.roster[min(found)] if found else None

@@ -3,15 +3,15 @@
 import struct
 from collections.abc import MutableSequence, Sequence
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from msgspec import Struct
 
 T = TypeVar("T")
 
-_WIDE = 1 << 64
-_FEW = 1 << 16
-_SAFE = _WIDE - _FEW
+_WIDE: Final = 1 << 64
+_FEW: Final = 1 << 16
+_SAFE: Final = _WIDE - _FEW
 _first_word = struct.Struct("<Q").unpack_from
 
 

@@ -7,9 +7,10 @@ from msgspec.structs import force_setattr
 
 from .board import Board
 from .dice import Dice
-from .events import LOT, Event, LotsDrawn, Rolled, Terms
+from .events import LOT, Event, LotsDrawn, Rolled
 from .history import Past, flatten
 from .streams import DiceSource
+from .terms import Terms
 from .unit import Unit
 from .world import R, U, World
 

@@ -6,9 +6,9 @@ from math import prod
 from typing import Any, TypeVar
 
 from .dice import Dice, ways
-from .events import Terms, add_up
 from .scripted import RecordedDice
 from .table import UNBOUNDED, B, Entry, Grade, Table
+from .terms import Terms, add_up
 from .unit import Unit
 
 K = TypeVar("K", bound=Hashable)
@@ -55,11 +55,16 @@ class Tree(Table[Any, Any]):
         """Whether this roll was made before the decision whose odds are wanted."""
         return isinstance(self.dice, RecordedDice) and bool(self.dice.left)
 
-    def _branch(self, outcomes: Iterable[tuple[K, int]], throws: int) -> K:
-        if self._level == len(self._forks):
-            self._forks.append(_merged(outcomes))
-            self._taken.append(0)
-        band: K = self._forks[self._level][self._taken[self._level]][0]
+    def _unwalked(self) -> bool:
+        """Whether no path has come to this roll before."""
+        return self._level == len(self._forks)
+
+    def _fork(self, outcomes: list[tuple[Any, int]]) -> None:
+        self._forks.append(_merged(outcomes))
+        self._taken.append(0)
+
+    def _branch(self, throws: int) -> Any:
+        band = self._forks[self._level][self._taken[self._level]][0]
         self._level += 1
         self._throws *= throws
         return band
@@ -79,8 +84,10 @@ class Tree(Table[Any, Any]):
         if self._recorded():
             return super().roll(unit, purpose, dice, terms, against, grade, rule)
         bonus, needed = add_up(terms), add_up(against)
-        outcomes = ((grade(natural, natural + bonus, needed), weight) for natural, weight in ways(dice))
-        return self._branch(outcomes, dice.sides**dice.count)
+        if self._unwalked():
+            self._fork([(grade(natural, natural + bonus, needed), weight) for natural, weight in ways(dice)])
+        band: B = self._branch(dice.sides**dice.count)
+        return band
 
     def amount(
         self,
@@ -113,16 +120,21 @@ class Tree(Table[Any, Any]):
                 if other != place
             )
 
-        outcomes = (
-            ((place, natural + bonus), weight * beaten(place, natural + bonus))
-            for place, bonus in enumerate(bonuses)
-            for natural, weight in ways(dice)
-        )
-        return self._branch(outcomes, dice.sides ** (dice.count * len(entries)))
+        if self._unwalked():
+            self._fork(
+                [
+                    ((place, natural + bonus), weight * beaten(place, natural + bonus))
+                    for place, bonus in enumerate(bonuses)
+                    for natural, weight in ways(dice)
+                ]
+            )
+        best: tuple[int, int] = self._branch(dice.sides ** (dice.count * len(entries)))
+        return best
 
     def draw_lots(self, units: Sequence[Unit], rule: str) -> dict[str, int]:
-        left = [unit.id for unit in units]
-        return {
-            left.pop(self._branch(((i, 1) for i in range(len(left))), len(left))): lot
-            for lot in range(len(left))
-        }
+        left, lots = [unit.id for unit in units], {}
+        for lot in range(len(left)):
+            if self._unwalked():
+                self._fork([(place, 1) for place in range(len(left))])
+            lots[left.pop(self._branch(len(left)))] = lot
+        return lots

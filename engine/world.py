@@ -48,6 +48,7 @@ class World(Generic[U, R]):
         self.occupied = 0
         self._beside: list[list[U] | None] = [None] * len(setup.entrants)
         self._foes: dict[str, list[U]] = {}
+        self._sides: dict[str, list[U]] = {}
         self.clock: Clock
         if isinstance(source, World):
             self._copy(source)
@@ -137,11 +138,11 @@ class World(Generic[U, R]):
             self._stand(unit)
 
     def _refresh(self, unit: U) -> None:
-        solid = unit.solid
+        solid, out = unit.solid, unit.out
         unit.refresh()
         self.notes.clear()
-        if unit.solid != solid:
-            self._foes.clear()
+        if unit.solid != solid or unit.out != out:
+            self._foes, self._sides = {}, {}
 
     def undo(self, journal: Journal) -> None:
         """Go back to before the changes in a journal, which may be that of the world this one copies."""
@@ -222,6 +223,14 @@ class World(Generic[U, R]):
             found = [other for other in self.roster if other.side != unit.side and other.solid]
             self._foes[unit.side] = found
         return found
+
+    def sides(self) -> dict[str, list[U]]:
+        """Those still in the fight, by side. The caller must not change it."""
+        if not self._sides:
+            self._sides = {side: [] for side in self.ranks}
+            for unit in self.standing():
+                self._sides[unit.side].append(unit)
+        return self._sides
 
     def standing(self) -> list[U]:
         return [unit for unit in self.roster if not unit.out]

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from typing import Any, TypedDict, TypeVar
 
 from .. import seeds
+from ..battle import Agents
 from ..engine.errors import AffrayError
 from ..pool import CHUNK, Crew
-from .jobs import Agents
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+from ..battle import Agents
 from ..shares import percent
 from .bench import Bench, Settings, require_some
 from .intervals import Estimate
-from .jobs import Agents
 from .layout import Block, Heading, Intervals, Table, Text, points, points_span, signed
 from .results import Study, finished
 from .trials import Pairing, Shift, Trial, jobs_for, side_of

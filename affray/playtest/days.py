@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
-from ..battle import Battle
+from ..battle import Agents, Battle
 from ..engine.errors import AffrayError
 from ..scenarios.scenario import Scenario
 from ..seeds import row_seed
@@ -13,7 +13,7 @@ from ..shares import percent
 from .bench import Bench, Settings, require_some
 from .carrying import Carried, carried, weary, with_party
 from .intervals import CHECK_EVERY, Estimate, rate, tight
-from .jobs import FAILED, Agents, Bout, fight
+from .jobs import FAILED, Bout, fight
 from .layout import Block, Heading, Intervals, Table, Text, counted, span
 from .results import Failures, Study, finished
 from .tally import Score

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
-GONE = ("dead", "fallen")
+GONE: Final = ("dead", "fallen")
 """The fates of those who do not survive."""
 
-HELD, PRONE = "grappled", "prone"
+HELD: Final = "grappled"
+PRONE: Final = "prone"
 
-EXCHANGE = "exchange"
+EXCHANGE: Final = "exchange"
 """Stands for a roll's purpose where a whole opposed exchange decides."""
 
-FAILING = ("miss", "failure", "shield", "unharmed", "no")
+FAILING: Final = ("miss", "failure", "shield", "unharmed", "no")
 
-VICTIMS_ROLL = {"stand": ("failure",), "injury": ("injury", "down")}
+VICTIMS_ROLL: Final = {"stand": ("failure",), "injury": ("injury", "down")}
 """Rolls that the victim makes, with the bands that mean the maneuver worked."""
 
-_PLAIN = ("move", "fight", "pass", "decline")
+_PLAIN: Final = ("move", "fight", "pass", "decline")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Dialect:
     """What else a battle can have had, beside the maneuvers above and what the scenario names."""
 
 
-DIALECTS = {
+DIALECTS: Final = {
     "force": Dialect(
         "damage",
         "hp",

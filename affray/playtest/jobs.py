@@ -1,12 +1,11 @@
 """One battle of a run, by its index. A job pickles, so any worker can fight any of them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..agents import AgentChoice, seat
-from ..battle import Battle
+from ..agents import seat
+from ..battle import Agents, Battle
 from ..engine.errors import AffrayError
 from ..scenarios.scenario import Scenario
 from ..seeds import row_seed
@@ -14,8 +13,6 @@ from .dialects import GONE
 from .reading import Reader, Reading, Used
 from .watching import is_watched, watched
 from .where import Where
-
-Agents = AgentChoice | Mapping[str, AgentChoice] | None
 
 FAILED = "failed"
 

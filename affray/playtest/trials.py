@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..agents import seat
+from ..battle import Agents
 from ..engine.errors import AffrayError, suggest
 from ..scenarios.scenario import Scenario
 from .bench import Bench
 from .intervals import CHECK_EVERY, Estimate, mean, paired, rate, tight, within
-from .jobs import FAILED, Agents, Bout, Job
+from .jobs import FAILED, Bout, Job
 from .results import Failures
 from .tally import Score
 

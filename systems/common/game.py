@@ -2,10 +2,9 @@
 
 import tomllib
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from msgspec import structs
@@ -34,7 +33,7 @@ class Game(Ruleset[U, R], Generic[U, R, S]):
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        return tomllib.loads(files(f"affray.systems.{self.name}").joinpath("rules.toml").read_text("utf-8"))
+        return tomllib.loads((Path(__file__).parents[1] / self.name / "rules.toml").read_text("utf-8"))
 
     @abstractmethod
     def check_rules(self, rules: R, sides: Sequence[str], fault: Fault) -> None:
@@ -83,10 +82,10 @@ class Game(Ruleset[U, R], Generic[U, R, S]):
         return Outcome(None, "draw", t.clock.round, "objectives" if won else "no-side")
 
     def conclude(self, t: Table[U, R], outcome: Outcome) -> Outcome:
-        fates: dict[str, Counter[str]] = {side: Counter() for side in t.setup.sides}
+        fates: dict[str, dict[str, int]] = {side: {} for side in t.setup.sides}
         for unit in t.roster:
             if fate := self.fate(t, unit):
-                fates[unit.side][fate] += 1
+                fates[unit.side][fate] = fates[unit.side].get(fate, 0) + 1
         return structs.replace(
             outcome, casualties={side: dict(sorted(fates[side].items())) for side in fates}
         )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from affray.engine import hooks
 from affray.engine.decisions import Procedure
 from affray.engine.errors import suggest
-from affray.engine.events import Term
+from affray.engine.terms import Term
 from affray.engine.unit import Unit
 
 from .house_action import HouseAction, Test

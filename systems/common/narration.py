@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from affray.engine import events as kernel
 from affray.engine.board import empty_board, fold
-from affray.engine.events import Event, Rolled, Terms, add_up
+from affray.engine.events import Event, Rolled
 from affray.engine.logfile import as_data
+from affray.engine.terms import Terms, add_up
 
 from . import events as common
 from . import house, scene

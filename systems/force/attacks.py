@@ -5,9 +5,9 @@ from typing import Final
 
 from affray.engine.changes import Set
 from affray.engine.decisions import Decision, Menu, Procedure, Prompt
-from affray.engine.events import Terms
 from affray.engine.geometry import feet
 from affray.engine.grid import COVER
+from affray.engine.terms import Terms
 
 from ..common import house
 from ..common.events import Noted

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from affray.engine.events import Terms, add_up
+from affray.engine.terms import Terms, add_up
 
 from . import hooks, marks
 from .fighter import Field, Fighter

@@ -4,8 +4,8 @@ from typing import Any
 
 from affray.engine.decisions import Menu
 from affray.engine.dice import dice
-from affray.engine.events import Terms
 from affray.engine.hooks import index_hooks
+from affray.engine.terms import Terms
 from affray.engine.unit import Entrant, Hooks
 
 from ..common import house

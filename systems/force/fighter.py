@@ -5,8 +5,8 @@ from typing import Any
 
 from affray.engine.decisions import Menu
 from affray.engine.dice import Dice
-from affray.engine.events import Terms
 from affray.engine.table import Grade, Table
+from affray.engine.terms import Terms
 from affray.engine.unit import Entrant, Unit
 
 from .components import CombatBreath, Grapple, Health, Kit, Marks, Ratings, Size, Turn
@@ -74,6 +74,7 @@ class Fighter(Unit):
         self.plain = not (
             self.conditions
             or self.in_hold
+            or grapple.inside
             or marks.marks
             or marks.marked
             or self.kit.lost

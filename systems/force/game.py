@@ -69,7 +69,10 @@ class Force(Game[Fighter, Rules, StatBlock]):
         }
 
     def fate(self, t: Field, unit: Fighter) -> str | None:
-        return next((name for name in OUT if name in unit.conditions), None) if unit.out else None
+        for name in OUT if unit.out else ():
+            if name in unit.conditions:
+                return name
+        return None
 
 
 GAME = Force()

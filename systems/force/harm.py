@@ -2,8 +2,8 @@
 
 from affray.engine.changes import Add, Changes, Link, Place, Remove, Set
 from affray.engine.dice import Dice, dice, pool
-from affray.engine.events import Terms
 from affray.engine.paths import nearest_free
+from affray.engine.terms import Terms
 
 from ..common.events import WentOut, gain, lose
 from . import arms, flight, holds
@@ -110,9 +110,11 @@ def go_out(t: Field, unit: Fighter, condition: str, rule: str, by: Fighter | Non
     lose(t, unit, "airborne", rule)
     holds.end_all(t, unit)
     for other in t.roster:
-        if other.kit.lost and condition != "fallen" and not other.out:
+        if other.plain or other.out:
+            continue
+        if other.kit.lost and condition != "fallen":
             arms.regain_arms(t, other, who, "adhesive-grip")
-        if other.grapple.inside == who and not other.out:
+        if other.grapple.inside == who:
             if condition == "fallen":
                 go_out(t, other, condition, "swallow-whole", by)
             else:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from affray.engine.events import Terms
 from affray.engine.hooks import Exemption, Modifier, Option, Trigger
+from affray.engine.terms import Terms
 
 from .fighter import Arm, Fighter
 from .rules import Rules

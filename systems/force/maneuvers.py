@@ -5,8 +5,8 @@ from typing import Final, NamedTuple
 
 from affray.engine.decisions import Asking
 from affray.engine.dice import Dice, Keep, dice, pool
-from affray.engine.events import Terms, add_up
 from affray.engine.table import meets
+from affray.engine.terms import Terms, add_up
 
 from . import defence, hooks
 from .events import Unmoved

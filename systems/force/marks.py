@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from affray.engine.changes import Add, Changes, Remove, Set
-from affray.engine.events import Terms
+from affray.engine.terms import Terms
 
 from ..common.events import Lost, Noted
 from .components import Mark
@@ -25,7 +25,7 @@ _LISTED: Final = ("misdirected", "stance")
 
 
 def find(unit: Fighter, name: str, other: str = "") -> Mark | None:
-    for mark in unit.marks.marks:
+    for mark in () if unit.plain else unit.marks.marks:
         if mark.name == name and mark.other == other:
             return mark
     return None
@@ -38,6 +38,8 @@ def tally(unit: Fighter, name: str, other: str = "") -> int:
 
 def terms(unit: Fighter, *stats: str) -> Terms:
     """What its marks add to these stats. Of one name, only the largest counts."""
+    if unit.plain:
+        return ()
     largest: dict[str, int] = {}
     for mark in unit.marks.marks:
         if mark.stat in stats and abs(mark.amount) > abs(largest.get(mark.name, 0)):

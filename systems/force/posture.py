@@ -32,6 +32,8 @@ _BECAUSE: Final = {
 
 def posture(unit: Fighter) -> str:
     """The one circumstance that most limits its action."""
+    if unit.plain:
+        return FREE
     conditions = unit.conditions
     if conditions:
         for name in (SWALLOWED, HELPLESS, STANCE, RESTRAINED, HELD):
@@ -110,7 +112,7 @@ class Act(Verb[Fighter, Rules]):
     """Among the moves: whether the move is still to come after it."""
 
     def barred(self, t: Field, unit: Fighter) -> str | None:
-        now = FREE if unit.plain else posture(unit)
+        now = posture(unit)
         if now in self.postures:
             return self.lacks(t, unit)
         return self.needs if now == FREE else _BECAUSE[now]

@@ -1,12 +1,13 @@
 """Attack rolls and saves (F1.2, F1.5)."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from typing import Final
 
 from affray.engine.changes import Set
 from affray.engine.dice import dice
-from affray.engine.events import Terms
 from affray.engine.table import Grade, meets
+from affray.engine.terms import Terms
 
 from ..common import house
 from ..common.events import Noted
@@ -21,6 +22,7 @@ HIT: Final = "hit"
 NATURAL_20: Final = "natural-20"
 
 
+@lru_cache(maxsize=64)
 def attack_bands(always_misses: int, always_hits: int) -> Grade[str]:
     def grade(natural: int, total: int, target: int) -> str:
         if natural >= always_hits:

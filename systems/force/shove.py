@@ -5,10 +5,10 @@ from typing import Final
 
 from affray.engine.changes import Place
 from affray.engine.decisions import Asking, Procedure
-from affray.engine.events import Terms
 from affray.engine.geometry import DIRECTIONS, FEET_PER_SQUARE, Step, away, feet
 from affray.engine.grid import DROP, HAZARD
 from affray.engine.paths import blocker, direction_refusal, slide
+from affray.engine.terms import Terms
 
 from . import harm, holds, hooks
 from .events import Dragged

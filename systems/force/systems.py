@@ -131,7 +131,7 @@ def _end_turn(t: Field, unit: Fighter) -> None:
 
 def _end_round(t: Field) -> Procedure:
     for unit in t.roster:
-        if unit.hooks:
+        if hooks.ROUND_ENDS in unit.hooks:
             yield from hooks.ROUND_ENDS.fire(t, unit, None)
         if not unit.plain and unit.marks.marks:
             marks.end_round(t, unit)

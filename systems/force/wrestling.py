@@ -6,10 +6,10 @@ from typing import Final
 
 from affray.engine.decisions import DECLINE, Asking, Decision, Procedure, Prompt
 from affray.engine.dice import dice
-from affray.engine.events import Terms
 from affray.engine.geometry import FEET_PER_SQUARE
 from affray.engine.grid import HAZARD, squares_in
 from affray.engine.paths import flood, free_anchors
+from affray.engine.terms import Terms
 
 from ..common.events import Noted
 from ..common.rounds import queue, unqueue

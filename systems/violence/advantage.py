@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from affray.engine.dice import dice, pool
-from affray.engine.events import Terms
+from affray.engine.terms import Terms
 
 from .fighter import Field, Fighter, has, partner
 from .statblock import Roll

@@ -1,7 +1,7 @@
 """A `violence` combatant, and the plain questions that rules ask of it."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from affray.engine.decisions import Menu
 from affray.engine.table import Table
@@ -32,7 +32,7 @@ class Fighter(Unit):
 
 Field = Table[Fighter, Rules]
 
-FATES = ("dead", "critical", "unconscious")
+FATES: Final = ("dead", "critical", "unconscious")
 """What the aftermath makes of one who is Down, worst first."""
 
 

@@ -6,9 +6,9 @@ from typing import Final, get_args
 from affray.engine.changes import Add, Set
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.dice import Dice, dice
-from affray.engine.events import Terms
 from affray.engine.geometry import FEET_PER_SQUARE, away
 from affray.engine.paths import Slide, slide
+from affray.engine.terms import Terms
 
 from ..common.events import Gained, gain
 from ..common.verbs import push_along

@@ -2,7 +2,7 @@
 
 from affray.engine.changes import Add, Changes, Remove, Set
 from affray.engine.dice import dice
-from affray.engine.events import Terms
+from affray.engine.terms import Terms
 
 from ..common.events import WentOut, gain
 from . import holds

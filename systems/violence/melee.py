@@ -5,8 +5,8 @@ from typing import Final
 from affray.engine.changes import Set
 from affray.engine.decisions import Decision, Procedure, Prompt
 from affray.engine.dice import dice
-from affray.engine.events import Terms
 from affray.engine.table import Entry
+from affray.engine.terms import Terms
 
 from ..common import house
 from . import harm, holds

@@ -1,6 +1,7 @@
 """How a referee tells a `violence` fight. A roll is told with what comes of it, in one sentence."""
 
-from affray.engine.events import Event, Rolled, add_up
+from affray.engine.events import Event, Rolled
+from affray.engine.terms import add_up
 
 from ..common import events as common
 from ..common.narration import Narrator, Phrases, several, spaced

@@ -2,9 +2,9 @@
 
 from ...engine.decisions import Decision
 from ...engine.dice import dice
-from ...engine.events import add_up
 from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
 from ...engine.rng import Rng
+from ...engine.terms import add_up
 from ...systems.force import defence, hooks, marks
 from ...systems.force.arms import first_arm, melee_arm, missile_arm
 from ...systems.force.fighter import Field, Fighter

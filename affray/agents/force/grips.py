@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from ...engine.dice import dice
-from ...engine.events import add_up
 from ...engine.geometry import DIRECTIONS, FEET_PER_SQUARE, away
 from ...engine.grid import DROP, HAZARD
 from ...engine.ruleset import Setup
+from ...engine.terms import add_up
 from ...systems.force import defence, hooks
 from ...systems.force.fighter import Field, Fighter
 from ...systems.force.harm import times

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Final
 
 from ...engine.decisions import DECLINE, Decision
-from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, away, feet
 from ...engine.rng import Rng
+from ...engine.terms import add_up
 from ...systems.force import chain
 from ...systems.force.arms import first_arm, in_hand
 from ...systems.force.fighter import Field, Fighter

@@ -1,23 +1,27 @@
 """What each combatant is good for against the enemies of its scenario. Worked out once, from the set-up."""
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from msgspec import structs
 
-from ...engine.dice import dice
-from ...engine.events import add_up
+from ...engine.dice import Dice, dice
 from ...engine.ruleset import Setup
+from ...engine.table import Grade
+from ...engine.terms import add_up
 from ...systems.force.arms import melee_arm, missile_arm
 from ...systems.force.fighter import Arm, Field, Fighter
+from ...systems.force.rolls import MISS
 from ...systems.force.rules import Rules
-from ..chance import SURE, reaches, wound
+from ..chance import SURE, spread, wound
 
 _ENDLESS: Final = 1 << 30
 
 
-class Profile(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Profile:
     """All in thousandths of an action: of the harm that an average member of a side does in one."""
 
     hardness: int
@@ -32,11 +36,21 @@ class Profile(NamedTuple):
     """Its best spell, or `armed` if that is more."""
     casts: int
 
+    def threat(self, unit: Fighter) -> int:
+        """What it can be expected to do, with the spells that it has left."""
+        return (self.armed + self.magic) // 2 if len(unit.kit.spent) < self.casts else self.armed
 
-def hit_chance(rules: Rules, lead: int) -> int:
-    """Of an attack roll whose bonuses exceed the AC by `lead`."""
-    rolls = rules.rolls
-    return reaches(dice(rolls.die), min(rolls.always_hits, max(rolls.always_misses + 1, -lead)))
+
+def hit_chance(unit: Fighter, lead: int) -> int:
+    """Of its attack roll, when the bonuses exceed the AC by `lead`."""
+    chance: int = _hit_chance(unit.sheet.die, unit.sheet.grade, lead)
+    return chance
+
+
+@lru_cache(maxsize=1024)
+def _hit_chance(die: Dice, grade: Grade[str], lead: int) -> int:
+    totals, weights = spread(die)
+    return SURE * sum([weight for face, weight in totals if grade(face, face + lead, 0) != MISS]) // weights
 
 
 def close_arms(unit: Fighter) -> list[Arm]:
@@ -55,7 +69,7 @@ def _damage(t: Field, unit: Fighter, foe: Fighter, arms: list[Arm]) -> int:
     total, ratings = 0, foe.ratings
     for arm in arms:
         hr, av = (unit.ratings.hr_missile, ratings.av_missile) if arm.range else (unit.ratings.hr, ratings.av)
-        hit = hit_chance(t.rules, hr + add_up(arm.to_hit) - ratings.ac - ratings.armor_ac)
+        hit = hit_chance(unit, hr + add_up(arm.to_hit) - ratings.ac - ratings.armor_ac)
         bonus = add_up(arm.damage) - (0 if arm.energy else av)
         total += hit * wound(arm.dice, bonus, t.rules.attacks.least_damage, _hp(foe))[0]
     return total // SURE

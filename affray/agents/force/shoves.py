@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Final
 
 from ...engine.dice import dice
-from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, Step, away
 from ...engine.paths import slide
+from ...engine.terms import add_up
 from ...systems.force import defence, hooks
 from ...systems.force.fighter import Field, Fighter
 from ...systems.force.harm import times
@@ -31,9 +31,7 @@ Tiers = list[tuple[int, int, int, str | None]]
 def touch_chance(t: Field, unit: Fighter, foe: Fighter, shove: bool = False) -> int:
     if HELPLESS in foe.conditions:
         return SURE
-    return hit_chance(
-        t.rules, add_up(attack_terms(t, unit, foe, ())) - add_up(defence.ac(t, unit, foe, shove))
-    )
+    return hit_chance(unit, add_up(attack_terms(t, unit, foe, ())) - add_up(defence.ac(t, unit, foe, shove)))
 
 
 def force_chance(t: Field, m: Maneuver, multiple: int = 1, edge: int = 0) -> int:

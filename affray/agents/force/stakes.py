@@ -7,7 +7,7 @@ that it takes from the enemy, so a blow at one who is dangerous and nearly dead 
 from typing import Final
 
 from ...engine.dice import Dice
-from ...engine.events import add_up
+from ...engine.terms import add_up
 from ...systems.force import defence
 from ...systems.force.arms import first_arm, melee_arm
 from ...systems.force.attacks import shot_terms
@@ -23,58 +23,73 @@ _ON_ACCOUNT: Final = 60
 _TURN: Final = 18 * WHOLE // 10
 """Harm takes both staying power and, nearly as fast, hitting power."""
 
+_NO_PRIZES: Final[dict[str, int]] = {}
+
+
+class _Strengths:
+    """Each side's staying power and hitting power, and those of all the sides together."""
+
+    def __init__(self, t: Field) -> None:
+        self.profiles = profiles(t.setup)
+        self.staying: dict[str, int] = {}
+        self.hitting: dict[str, int] = {}
+        self.all_staying = self.all_hitting = 0
+        for side, members in t.sides().items():
+            staying = hitting = 0
+            for unit in members:
+                profile = self.profiles[unit.index]
+                staying += unit.health.hp * profile.hardness
+                hitting += profile.threat(unit) if profile.casts else profile.armed
+            self.staying[side], self.hitting[side] = staying, hitting
+            self.all_staying += staying
+            self.all_hitting += hitting
+
 
 class Stakes:
     """The prices of one moment, as one side sees them."""
 
-    __slots__ = ("hitting", "prizes", "profiles", "side", "staying", "t")
-
     def __init__(self, t: Field, side: str) -> None:
-        self.t, self.side = t, side
-        self.profiles = profiles(t.setup)
-        self.prizes = prizes(t) if t.setup.objectives else {}
-        our_hp = their_hp = our_blows = their_blows = 1
-        for unit, profile in zip(t.roster, self.profiles, strict=True):
-            if unit.out:
-                continue
-            threat = self.threat(unit) if profile.casts else profile.armed
-            if unit.side == side:
-                our_hp += unit.health.hp * profile.hardness
-                our_blows += threat
-            else:
-                their_hp += unit.health.hp * profile.hardness
-                their_blows += threat
-        self.staying = their_hp, our_hp
+        strengths: _Strengths | None = t.notes.get(_Strengths)
+        if strengths is None:
+            strengths = t.notes[_Strengths] = _Strengths(t)
+        self.t = t
+        self.side = side
+        self.profiles = strengths.profiles
+        self.prizes = prizes(t) if t.setup.objectives else _NO_PRIZES
+        staying, hitting = strengths.staying[side], strengths.hitting[side]
+        self.staying = [1 + strengths.all_staying - staying, 1 + staying]
         """The enemy's and then this side's, as is `hitting`."""
-        self.hitting = their_blows, our_blows
+        self.hitting = [1 + strengths.all_hitting - hitting, 1 + hitting]
 
     def threat(self, unit: Fighter) -> int:
         profile = self.profiles[unit.index]
-        return (profile.armed + profile.magic) // 2 if len(unit.kit.spent) < profile.casts else profile.armed
+        return profile.threat(unit) if profile.casts else profile.armed
 
     def rounds_left(self) -> int:
         """Thousandths of the rounds that this side needs to win, or of six if that is less."""
         return min(6 * SURE, SURE * self.staying[0] // self.hitting[1])
 
-    def _parts(self, unit: Fighter) -> tuple[int, int]:
-        """The worth of each of its hit points as staying power, and of all its hitting power."""
-        ours, profile = unit.side == self.side, self.profiles[unit.index]
-        share = WHOLE * (self.threat(unit) if profile.casts else profile.armed) // self.hitting[ours]
-        return WHOLE * profile.hardness // self.staying[ours], share + self.prizes.get(unit.id, 0)
-
     def life(self, unit: Fighter) -> int:
         """The worth of putting it out."""
-        point, share = self._parts(unit)
-        return point * unit.health.hp + share
+        return self._point(unit) * unit.health.hp + self._share(unit)
+
+    def _point(self, unit: Fighter) -> int:
+        """The worth of each of its hit points, as staying power."""
+        return WHOLE * self.profiles[unit.index].hardness // self.staying[unit.side == self.side]
+
+    def _share(self, unit: Fighter) -> int:
+        """The worth of all its hitting power."""
+        share = WHOLE * self.threat(unit) // self.hitting[unit.side == self.side]
+        return share + self.prizes.get(unit.id, 0) if self.prizes else share
 
     def harm(self, unit: Fighter, taken: int, fatal: int = 0) -> int:
         """The worth of so many thousandths of its hit points, with that chance of its death."""
-        point, share = self._parts(unit)
         paid = _ON_ACCOUNT * taken // (unit.health.hp or 1) + (100 - _ON_ACCOUNT) * fatal
-        return (point * taken + share * paid // 100) // SURE
+        return (self._point(unit) * taken + self._share(unit) * paid // 100) // SURE
 
     def damage(self, unit: Fighter, thrown: Dice, bonus: int) -> int:
-        return self.harm(unit, *wound(thrown, bonus, self.t.rules.attacks.least_damage, unit.health.hp))
+        taken, fatal = wound(thrown, bonus, self.t.rules.attacks.least_damage, unit.health.hp)
+        return self.harm(unit, taken, fatal)
 
     def deed(self, unit: Fighter, threat: int) -> int:
         """The worth of one of its actions that does this much."""
@@ -82,7 +97,8 @@ class Stakes:
 
     def turn(self, unit: Fighter) -> int:
         """The worth of one of its turns."""
-        return self.deed(unit, self.threat(unit)) + self.prizes.get(unit.id, 0) // 8
+        worth = self.deed(unit, self.threat(unit))
+        return worth + self.prizes.get(unit.id, 0) // 8 if self.prizes else worth
 
     def blow(self, unit: Fighter, foe: Fighter, arm: Arm, edge: int = 0) -> int:
         t = self.t
@@ -90,7 +106,7 @@ class Stakes:
             hit = SURE
         else:
             lead = add_up(attack_terms(t, unit, foe, arm.to_hit)) - add_up(defence.ac(t, unit, foe))
-            hit = hit_chance(t.rules, lead + edge)
+            hit = hit_chance(unit, lead + edge)
         return (
             hit
             * self.damage(foe, arm.dice, add_up(arm.damage) - (0 if arm.energy else foe.ratings.av))
@@ -108,5 +124,5 @@ class Stakes:
 
     def shot(self, unit: Fighter, foe: Fighter, arm: Arm) -> int:
         t = self.t
-        hit = hit_chance(t.rules, add_up(shot_terms(t, unit, foe, arm)) - add_up(defence.ac(t, unit, foe)))
+        hit = hit_chance(unit, add_up(shot_terms(t, unit, foe, arm)) - add_up(defence.ac(t, unit, foe)))
         return hit * self.damage(foe, arm.dice, add_up(arm.damage) - foe.ratings.av_missile) // SURE

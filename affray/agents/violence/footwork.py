@@ -1,5 +1,7 @@
 """The move of a turn. Leaving a melee costs nothing here, so every turn picks its fight anew."""
 
+from typing import Final
+
 from ...engine.decisions import PASS
 from ...engine.geometry import FEET_PER_SQUARE
 from ...engine.grid import COVER
@@ -26,7 +28,7 @@ from ..weigher import Scored
 from . import grapples
 from .stakes import Stakes
 
-_PATIENCE = 6
+_PATIENCE: Final = 6
 """The rounds for which it will turn down a fight at bad odds."""
 
 

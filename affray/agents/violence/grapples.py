@@ -1,9 +1,9 @@
 """What the winner of an exchange makes of it: an Injury Check, or which row of the grapple."""
 
 from ...engine.dice import dice
-from ...engine.events import add_up
 from ...engine.geometry import FEET_PER_SQUARE, Step, away, feet
 from ...engine.paths import slide
+from ...engine.terms import add_up
 from ...systems.violence.fighter import Fighter, able, arm, has
 from ...systems.violence.grapple import grapple_die, open_rows
 from ..chance import SURE, reaches, spread

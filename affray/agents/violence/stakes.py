@@ -1,19 +1,20 @@
 """What an exchange, a shot or an Injury Check is worth: the fraction of a side's strength that it takes."""
 
 from functools import lru_cache
+from typing import Final
 
 from ...engine.dice import Dice, dice, pool
-from ...engine.events import add_up
+from ...engine.terms import add_up
 from ...systems.violence.fighter import Field, Fighter, able, arm, has
 from ...systems.violence.melee import melee_terms
 from ...systems.violence.missiles import factors
 from ..chance import SURE, WHOLE, reaches, spread
 from ..goals import prizes
 
-_PER_POINT = 122
+_PER_POINT: Final = 122
 """The percentage of its might that a fighter has with one more point on its melee roll."""
-_INJURY = 15
-_SHIELD = 25
+_INJURY: Final = 15
+_SHIELD: Final = 25
 """The percentages of a fighter's might that an Injury costs, and that a shield adds."""
 
 

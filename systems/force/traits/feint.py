@@ -4,8 +4,8 @@ from typing import Final
 
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
 from affray.engine.dice import dice
-from affray.engine.events import Term, Terms
 from affray.engine.hooks import Trait
+from affray.engine.terms import Term, Terms
 
 from .. import arms, defence, harm, hooks, marks
 from ..attacks import MELEE, count_blows, land, no_attack, strike

@@ -1,8 +1,8 @@
 """The Flowing Deflection (F10.5)."""
 
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
-from affray.engine.events import Term
 from affray.engine.hooks import Trait
+from affray.engine.terms import Term
 
 from ...common.verbs import squares_offered
 from .. import hooks

@@ -1,8 +1,8 @@
 """Monsters that seize and crush."""
 
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
-from affray.engine.events import Term
 from affray.engine.hooks import Trait
+from affray.engine.terms import Term
 
 from .. import hooks, marks
 from ..components import Mark

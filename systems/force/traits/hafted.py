@@ -1,10 +1,10 @@
 """The Hafted Guard (F10.5)."""
 
 from affray.engine.decisions import DECLINE, Decision, Procedure, Prompt
-from affray.engine.events import Term
 from affray.engine.grid import squares_in
 from affray.engine.hooks import Trait
 from affray.engine.paths import free_anchors, reach
+from affray.engine.terms import Term
 
 from ...common.verbs import out_of_range, squares_offered
 from .. import hooks

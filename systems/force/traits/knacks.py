@@ -4,8 +4,8 @@ from typing import Final
 
 from affray.engine.changes import BATTLE, Set
 from affray.engine.decisions import DECLINE, Decision, Menu, Procedure, Prompt
-from affray.engine.events import Term
 from affray.engine.hooks import Trait
+from affray.engine.terms import Term
 
 from ...common.events import Noted
 from ...common.rounds import ACTION
