@@ -6,7 +6,7 @@ takes a step in a few shifts. A footprint is named by its top-left square, its a
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final
+from typing import Any, Final
 
 from .components import Body
 from .geometry import DIRECTIONS, Step
@@ -18,6 +18,9 @@ COVER: Final = "o"
 HAZARD: Final = "^"
 DROP: Final = "_"
 MARKS: Final = (FLOOR, WALL, ROUGH, COVER, HAZARD, DROP)
+
+Bits = Any
+"""A set of squares in a hot loop. Compiled code is slower with a long int if it knows it for an int."""
 
 
 def squares_in(mask: int) -> list[int]:
@@ -55,7 +58,7 @@ class Grid:
         self._parsed: dict[str, int] = {}
         self._clear = lru_cache(maxsize=1 << 16)(self._line_is_clear)
         self._shapes: dict[int, tuple[tuple[int, ...], int]] = {}
-        self._corners: dict[int, tuple[int, int, int, int]] = {}
+        self._corners: dict[int, tuple[Bits, ...]] = {}
         self._rings: dict[int, tuple[int, ...]] = {}
         self._floors: dict[int, tuple[int, ...]] = {}
 
@@ -107,7 +110,10 @@ class Grid:
         """The marks beneath a footprint."""
         if span == 1:
             return self.marks[anchor]
-        return "".join([self.marks[anchor + each] for each in self.shape(span)[0]])
+        marks = ""
+        for row in range(anchor, anchor + span * self.stride, self.stride):
+            marks += self.marks[row : row + span]
+        return marks
 
     def wholly_on(self, anchor: int, span: int, mark: str) -> bool:
         return not self.under(anchor, span).strip(mark)
@@ -144,7 +150,7 @@ class Grid:
             + self.under(anchor + across + down, span)
         )
 
-    def corners(self, span: int) -> tuple[int, int, int, int]:
+    def corners(self, span: int) -> tuple[Bits, ...]:
         """The anchors from which walls allow a step southeast, southwest, northeast and northwest."""
         found = self._corners.get(span)
         if found is None:
@@ -155,34 +161,48 @@ class Grid:
 
     def spread(self, anchors: int, span: int = 1) -> int:
         """The anchors one step from these, cutting no corner. The caller masks out what is blocked."""
-        stride = self.stride
-        corners = self._corners.get(span) or self.corners(span)
-        down = anchors << 1 | anchors >> 1 | anchors << stride | anchors >> stride
-        down |= (anchors & corners[0]) << (stride + 1) | (anchors & corners[1]) << (stride - 1)
-        return down | (anchors & corners[2]) >> (stride - 1) | (anchors & corners[3]) >> (stride + 1)
+        found: int = self.step_from(anchors, span)
+        return found
+
+    def step_from(self, anchors: Bits, span: int) -> Bits:
+        """`spread`, for loops."""
+        stride: Bits = self.stride
+        sideways = anchors << 1 | anchors >> 1
+        if not self.walled:
+            row = anchors | sideways
+            return sideways | row << stride | row >> stride
+        southeast, southwest, northeast, northwest = self.corners(span)
+        south = anchors | (anchors & southeast) << 1 | (anchors & southwest) >> 1
+        north = anchors | (anchors & northeast) << 1 | (anchors & northwest) >> 1
+        return sideways | south << stride | north >> stride
 
     def ring(self, anchor: int, span: int) -> tuple[int, ...]:
         """The squares adjacent to a footprint."""
         key = anchor + span * len(self.marks)
         found = self._rings.get(key)
         if found is None:
-            own = [anchor + each for each in self.shape(span)[0]]
-            beside = {
-                square + self.shift(step)
-                for square in own
-                for step in DIRECTIONS.values()
-                if self.can_step(square, 1, step)
-            }
-            found = self._rings[key] = tuple(sorted(beside.difference(own)))
+            found = self._rings[key] = self._ring(anchor, span)
         return found
+
+    def _ring(self, anchor: int, span: int) -> tuple[int, ...]:
+        own = [anchor + each for each in self.shape(span)[0]]
+        beside = {
+            square + self.shift(step)
+            for square in own
+            for step in DIRECTIONS.values()
+            if self.can_step(square, 1, step)
+        }
+        return tuple(sorted(beside.difference(own)))
 
     def floor_beside(self, square: int) -> tuple[int, ...]:
         """The adjacent squares that are plain floor."""
         found = self._floors.get(square)
         if found is None:
-            found = tuple([each for each in self.ring(square, 1) if self.marks[each] == FLOOR])
-            self._floors[square] = found
+            found = self._floors[square] = tuple(filter(self._is_floor, self.ring(square, 1)))
         return found
+
+    def _is_floor(self, square: int) -> bool:
+        return self.marks[square] == FLOOR
 
     def sees(self, a: Body, b: Body) -> bool:
         """Whether a line between the centres of a square of each touches no wall."""

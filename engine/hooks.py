@@ -35,9 +35,12 @@ class Modifier(Hook[Callable[[Table[U, R], U, C], Term | None]]):
     """Adds a labelled term to a roll or a rating."""
 
     def terms(self, t: Table[U, R], unit: U, about: C) -> Terms:
-        if self not in unit.hooks:
-            return ()
-        return tuple([term for handler in unit.hooks[self] if (term := handler(t, unit, about))])
+        terms: Terms = ()
+        if unit.hooks:
+            for handler in unit.hooks.get(self, ()):
+                if term := handler(t, unit, about):
+                    terms += (term,)
+        return terms
 
 
 class Exemption(Hook[Callable[[Table[U, R], U, C], str | None]]):

@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from .components import Body
 from .geometry import DIRECTIONS, Step, feet
-from .grid import DROP, HAZARD, ROUGH, Grid, squares_in
+from .grid import DROP, HAZARD, ROUGH, Bits, Grid, squares_in
 from .unit import Unit
 from .world import World
 
 
 def flood(grid: Grid, start: int, span: int, passable: int, slow: int = 0) -> Iterator[int]:
     """The anchors first reached at a cost of 0, 1, 2… A slow anchor costs more to enter."""
-    layer, late = start, [0] * (grid.rough_cost - 1 if slow else 0)
-    unseen = passable & ~start
+    layer: Bits = start
+    unseen: Bits = passable & ~start
+    rough: Bits = slow
+    late: list[Bits] = [0] * (grid.rough_cost - 1 if slow else 0)
     while layer or any(late):
         yield layer
-        beside = grid.spread(layer, span) & unseen
-        unseen ^= beside
-        if slow:
-            late.append(beside & slow)
-            layer = late.pop(0) | beside & ~slow
-        else:
-            layer = beside
+        layer = grid.step_from(layer, span) & unseen
+        unseen ^= layer
+        if late:
+            late.append(layer & rough)
+            layer = layer ^ late[-1] | late.pop(0)
 
 
 def free_anchors(world: World[Any, Any], unit: Unit, surface: int) -> int:
@@ -61,23 +62,8 @@ class Reach:
         self.ends = reached & free_anchors(world, unit, surface)
 
     def _layers(self, passable: int) -> list[int]:
-        """`flood` up to the budget, with `spread` written out, since most of a move's time goes here."""
-        stride, slow = self.grid.stride, self.slow
-        southeast, southwest, northeast, northwest = self.grid.corners(self.span)
-        layer, late = 1 << self.start, [0] * (self.grid.rough_cost - 1 if slow else 0)
-        layers, unseen = [layer], passable & ~layer
-        for _ in range(self.budget):
-            south = layer | (layer & southeast) << 1 | (layer & southwest) >> 1
-            north = layer | (layer & northeast) << 1 | (layer & northwest) >> 1
-            layer = (layer << 1 | layer >> 1 | south << stride | north >> stride) & unseen
-            unseen ^= layer
-            if slow:
-                late.append(layer & slow)
-                layer = late.pop(0) | layer & ~slow
-            if not (layer or any(late)):
-                break
-            layers.append(layer)
-        return layers
+        layers = flood(self.grid, 1 << self.start, self.span, passable, self.slow)
+        return list(islice(layers, self.budget + 1))
 
     def path(self, goal: int, *shunned: int) -> list[int]:
         """The anchors after the start: the cheapest way round the first shunned set that allows one."""
@@ -151,9 +137,13 @@ def blocker(world: World[Any, Any], anchor: int, span: int, *ignored: Unit) -> U
     """The first in scenario order who stands where that footprint would be."""
     if span == 1 and anchor not in world.occupant:
         return None
-    there = [world.occupant.get(anchor + each) for each in world.grid.shape(span)[0]]
-    found = [index for index in there if index is not None and world.roster[index] not in ignored]
-    return world.roster[min(found)] if found else None
+    first: Unit | None = None
+    for each in world.grid.shape(span)[0]:
+        if anchor + each in world.occupant:
+            other: Unit = world.roster[world.occupant[anchor + each]]
+            if other not in ignored and (first is None or other.index < first.index):
+                first = other
+    return first
 
 
 def slide(world: World[Any, Any], unit: Unit, step: Step, steps: int, flying: bool = False) -> Slide:

@@ -30,8 +30,8 @@ class Rng(Struct, gc=False):
         if not 0 < stop <= _WIDE:
             raise ValueError(f"randrange needs a number from 1 to 2**64, not {stop}")
         while True:
-            self._drawn += 1
-            key = f"rng\0{self._key}\0{self._decision}\0{self._drawn}"
+            self._drawn = drawn = self._drawn + 1
+            key = f"rng\0{self._key}\0{self._decision}\0{drawn}"
             word: int = _first_word(blake2b(key.encode()).digest())[0]
             if (word < _SAFE and stop < _FEW) or word < _WIDE - _WIDE % stop:
                 return word % stop

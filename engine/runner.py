@@ -109,16 +109,17 @@ class Runner:
 
     def _run(self, decision: Decision | None, action: Any, note: str, seats: list[Seat | None]) -> None:
         """Ask, check, log, and go on. It is one loop because calls between these steps cost a tenth."""
-        t, choices = self.table, self.choices
+        t, choices, recent = self.table, self.choices, self.table.recent
         procedure = self._procedure = self._procedure or take_turns(t)
         while True:
             if decision is not None:
-                unit, menu = decision.unit, decision.menu
+                unit, menu, prompt = decision.unit, decision.menu, decision.prompt
                 index = unit.index
                 seat = seats[index] if seats else None
                 if seat is not None:
+                    choose, note = seat.choose, ""
                     try:
-                        action, note = seat.choose(seat.view, decision, Rng(seat.key, choices[index])), ""
+                        action = choose(seat.view, decision, Rng(seat.key, choices[index]))
                     except Exception as error:
                         raise seat.blame(decision, f"raised {error!r}") from error
                 elif seats:
@@ -132,19 +133,19 @@ class Runner:
                 self.decision = decision.table = None
                 self.serial += 1
                 choices[index] += 1
-                prompt, n = decision.prompt, t.count
-                t.recent.append(
+                n, cause, changes = t.count, t.cause, prompt.changes
+                recent.append(
                     Chose(
                         unit.id, prompt.topic, action, note,
-                        n=n, rule=prompt.rule, cause=t.cause, audience=unit.side if prompt.secret else None,
-                        changes=prompt.changes,
+                        n=n, rule=prompt.rule, cause=cause, audience=unit.side if prompt.secret else None,
+                        changes=changes,
                     )
                 )  # fmt: skip
                 t.count = n + 1
-                if action != DECLINE or t.cause is None:
+                if action != DECLINE or cause is None:
                     t.cause = t.deed = n
-                if prompt.changes:
-                    t.apply(prompt.changes)
+                if changes:
+                    t.apply(changes)
             try:
                 decision = procedure.send(action)
                 while (action := decision.open(t)) is not None:

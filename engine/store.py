@@ -45,10 +45,11 @@ class Store:
             finally:
                 esper.switch_world(previous)
 
+    def __del__(self) -> None:
+        self.close()
+
     def close(self) -> None:
         # No lock: the collector may call this at any moment, and only its owner makes a world active.
         name, self._name = self._name, None
         if name is not None:
             esper.delete_world(name)
-
-    __del__ = close

@@ -48,7 +48,7 @@ class KeyedDice(DiceSource):
 
     def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
         if count != 1:
-            return tuple([self.throw(who, purpose, 1, sides)[0] for _ in range(count)])
+            return self._several(who, purpose, count, sides)
         word: int = (self._coming.get((who, purpose)) or self._refill(who, purpose)).pop()
         # The top of the range would favour the low faces.
         if word + sides > _WORD and word >= _WORD - _WORD % sides:
@@ -57,6 +57,9 @@ class KeyedDice(DiceSource):
                 retry += 1
                 word = self._block(who, purpose, position // _BLOCK, retry)[position % _BLOCK]
         return (word % sides + 1,)
+
+    def _several(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
+        return tuple([self.throw(who, purpose, 1, sides)[0] for _ in range(count)])
 
     def _refill(self, who: str, purpose: str) -> Any:
         stream: Any = who, purpose

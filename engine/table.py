@@ -102,22 +102,23 @@ class Table(World[U, R]):
         means: str = "",
     ) -> B:
         """Roll against a target, and return the band. The log gets the band as text."""
-        faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
-        total = natural = faces[0] + dice.bonus if dice.count == 1 else dice.read(faces)
+        who, count = unit.id, dice.count
+        faces = self.dice.throw(who, purpose, count, dice.sides)
+        total = natural = faces[0] + dice.bonus if count == 1 else dice.read(faces)
         needed = 0
-        for term in terms:
-            total += term[1]
-        for term in against:
-            needed += term[1]
+        for _, value in terms:
+            total += value
+        for _, value in against:
+            needed += value
         band = grade(natural, total, needed)
-        n = self.count
+        self.cause = n = self.count
+        self.count = n + 1
         self.recent.append(
             Rolled(
-                unit.id, purpose, dice.text, faces, total, terms, against, str(band), target, means,
+                who, purpose, dice.text, faces, total, terms, against, str(band), target, means,
                 n=n, rule=rule, cause=self.deed,
             )
         )  # fmt: skip
-        self.count, self.cause = n + 1, n
         if self.deed is None:
             self.deed = n
         return band
@@ -135,29 +136,19 @@ class Table(World[U, R]):
         means: str = "",
     ) -> int:
         """Roll for a number. The rule treats all totals beyond `low` or `high` alike, and gets those."""
-        faces = self.dice.throw(unit.id, purpose, dice.count, dice.sides)
-        total = faces[0] + dice.bonus if dice.count == 1 else dice.read(faces)
-        for term in terms:
-            total += term[1]
-        n = self.count
+        who, count = unit.id, dice.count
+        faces = self.dice.throw(who, purpose, count, dice.sides)
+        total = faces[0] + dice.bonus if count == 1 else dice.read(faces)
+        for _, value in terms:
+            total += value
+        self.cause = n = self.count
+        self.count = n + 1
         self.recent.append(
             Rolled(
-                unit.id,
-                purpose,
-                dice.text,
-                faces,
-                total,
-                terms,
-                (),
-                "",
-                target,
-                means,
-                n=n,
-                rule=rule,
-                cause=self.deed,
+                who, purpose, dice.text, faces, total, terms, (), "", target, means,
+                n=n, rule=rule, cause=self.deed,
             )
-        )
-        self.count, self.cause = n + 1, n
+        )  # fmt: skip
         if self.deed is None:
             self.deed = n
         return low if total < low else high if total > high else total
@@ -174,13 +165,15 @@ class Table(World[U, R]):
 
     def draw_lots(self, units: Sequence[Unit], rule: str) -> dict[str, int]:
         """A different number for each, fair to all whatever their order."""
-        lots = {unit.id: self.dice.throw(unit.id, LOT, 1, LOT_SIDES)[0] for unit in units}
+        lots: dict[str, int] = {}
+        for unit in units:
+            lots[unit.id] = self.dice.throw(unit.id, LOT, 1, LOT_SIDES)[0]
         self.emit(LotsDrawn(tuple(lots.items()), rule=rule))
-        if len(set(lots.values())) == len(lots):
-            return lots
-        # Hundreds of lots would seldom all differ, so those that match draw again to settle it.
+        return lots if len(set(lots.values())) == len(lots) else self._draw_again(units, lots, rule)
+
+    def _draw_again(self, units: Sequence[Unit], lots: dict[str, int], rule: str) -> dict[str, int]:
+        """Hundreds of lots would seldom all differ, so those that match draw again to settle it."""
         drawn = list(lots.values())
-        level = [unit for unit in units if drawn.count(lots[unit.id]) > 1]
-        again = self.draw_lots(level, rule)
+        again = self.draw_lots([unit for unit in units if drawn.count(lots[unit.id]) > 1], rule)
         ranked = sorted(lots, key=lambda who: (lots[who], again.get(who, 0)))
         return {who: rank for rank, who in enumerate(ranked)}

@@ -64,7 +64,7 @@ class World(Generic[U, R]):
         self.occupied = source.occupied
         kind = self.setup.ruleset.unit
         for unit in source.roster:
-            twin = kind(unit.entrant, unit.index, [part.__copy__() for part in unit.parts])
+            twin = kind(unit.entrant, unit.index, list(map(structs.replace, unit.parts)))
             twin.square = unit.square
             twin.refresh()
             self.roster.append(twin)
@@ -99,16 +99,17 @@ class World(Generic[U, R]):
 
     def apply(self, changes: Changes) -> None:
         """The reducer."""
+        clock = self.clock
+        change: Any
         for change in changes:
             if change.who:
                 self._change(self.units[change.who], change)
-                continue
-            tick: Any = change
-            field, clock = tick.field, self.clock
-            self.journal.append((BATTLE, field, getattr(clock, field)))
-            setattr(clock, field, tick.value)
-            if field == "completed":
-                self.stirred = True
+            else:
+                field = change.field
+                self.journal.append((BATTLE, field, getattr(clock, field)))
+                setattr(clock, field, change.value)
+                if field == "completed":
+                    self.stirred = True
 
     def _change(self, unit: U, change: Change) -> None:
         if type(change) is Set:
@@ -184,7 +185,7 @@ class World(Generic[U, R]):
         self.ranks[unit.side] ^= footprint
         occupant = self.occupant
         for square in self.grid.ring(unit.square, unit.span):
-            if square in occupant:
+            if square in occupant and self.roster[occupant[square]].side != unit.side:
                 self._beside[occupant[square]] = None
         return squares
 

@@ -1,6 +1,5 @@
 """Chances and averages in whole thousandths, since sums of floats differ between Python versions."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final, TypeVar
 
@@ -39,9 +38,12 @@ def wound(thrown: Dice, bonus: int, least: int, hp: int) -> tuple[int, int]:
     return SURE * taken // weights, SURE if least >= hp else reaches(thrown, hp - bonus)
 
 
-def best(scored: Sequence[tuple[int, T]], rng: Rng) -> T:
+def best(scored: list[tuple[int, T]], rng: Rng) -> T:
     """The one with the highest score. Those level draw lots."""
-    if len(scored) == 1:
-        return scored[0][1]
-    top = max([score for score, _ in scored])
-    return rng.choice([each for score, each in scored if score == top])
+    top, level = scored[0][0], []
+    for score, each in scored:
+        if score > top:
+            top, level = score, [each]
+        elif score == top:
+            level.append(each)
+    return level[0] if len(level) == 1 else rng.choice(level)

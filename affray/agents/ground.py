@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from ..engine.components import Body
 from ..engine.decisions import PASS
 from ..engine.geometry import DIRECTIONS, Step, away, feet
-from ..engine.grid import DROP, HAZARD, Grid, squares_in
+from ..engine.grid import DROP, HAZARD, Bits, Grid, squares_in
 from ..engine.paths import Reach, flood, free_anchors
 from ..engine.rng import Rng
 from ..engine.table import Table
@@ -90,13 +90,13 @@ def perils(grid: Grid, anchor: int, span: int, pusher: int) -> tuple[Peril, ...]
     return tuple(sorted(Peril(steps, step, anchors[step]) for step, steps in found.items()))
 
 
-def within_steps(grid: Grid, squares: int, steps: int, surface: int) -> int:
+def within_steps(grid: Grid, squares: Bits, steps: int, surface: Bits) -> int:
     for _ in range(steps):
-        wider = squares | grid.spread(squares) & surface
+        wider = squares | grid.step_from(squares, 1) & surface
         if wider == squares:
             break
         squares = wider
-    return squares
+    return int(squares)
 
 
 def menaced(t: AnyTable, unit: Unit, foes: int, steps: int) -> int:

@@ -13,7 +13,8 @@ from .objectives import progress
 MOVEMENT: Final = "movement"
 ACTION: Final = "action"
 
-TO_MOVEMENT: Final = (Set(BATTLE, "phase", MOVEMENT),)
+_TO_MOVEMENT: Final = Set(BATTLE, "phase", MOVEMENT)
+TO_MOVEMENT: Final[Changes] = (_TO_MOVEMENT,)
 _TO_ACTION: Final = Set(BATTLE, "phase", ACTION)
 _NO_TURN: Final = Set(BATTLE, "turn", "")
 _ABOVE_LOTS: Final = LOT_SIDES + 1
@@ -24,25 +25,21 @@ def begin_round(t: Table[Any, Any], then: str, rule: str) -> None:
     t.emit(RoundBegan(number, rule=rule, changes=(Set(BATTLE, "round", number), Set(BATTLE, "phase", then))))
 
 
-def ranked(t: Table[Any, Any], units: list[U], totals: list[int], rule: str) -> list[U]:
+def ranked(t: Table[Any, Any], totals: dict[U, int], rule: str) -> list[U]:
     """Highest first. Those level draw lots, so that file order counts for nothing."""
-    by_total: dict[int, U] = {}
-    level: set[int] = set()
-    for unit, total in zip(units, totals, strict=True):
-        if total in by_total:
-            level.add(total)
-        by_total[total] = unit
-    if level:
-        rivals = [unit for unit, total in zip(units, totals, strict=True) if total in level]
-        lots, by_total = t.draw_lots(rivals, rule), {}
-        for unit, total in zip(units, totals, strict=True):
-            by_total[total * _ABOVE_LOTS + lots.get(unit.id, 0)] = unit
-    return [by_total[total] for total in sorted(by_total, reverse=True)]
+    rolled = list(totals.values())
+    if len(set(rolled)) < len(rolled):
+        shared: dict[int, bool] = {}
+        for total in rolled:
+            shared[total] = total in shared
+        lots = t.draw_lots([unit for unit in totals if shared[totals[unit]]], rule)
+        totals = {unit: totals[unit] * _ABOVE_LOTS + lots.get(unit.id, 0) for unit in totals}
+    return sorted(totals, key=totals.__getitem__, reverse=True)
 
 
 def set_order(t: Table[Any, Any], units: list[U], rule: str) -> None:
     order = tuple([unit.id for unit in units])
-    t.emit(OrderSet(order, rule=rule, changes=(Set(BATTLE, "order", order), *TO_MOVEMENT)))
+    t.emit(OrderSet(order, rule=rule, changes=(Set(BATTLE, "order", order), _TO_MOVEMENT)))
 
 
 def next_up(t: Table[U, Any]) -> U | None:
@@ -58,8 +55,8 @@ def next_up(t: Table[U, Any]) -> U | None:
 
 
 def begin_turn(t: Table[Any, Any], unit: Unit, rule: str, changes: Changes = ()) -> None:
-    start = (Set(BATTLE, "turn", unit.id), _TO_ACTION)
-    t.emit(TurnBegan(unit.id, rule=rule, changes=start + changes))
+    start: Changes = (Set(BATTLE, "turn", unit.id), _TO_ACTION)
+    t.emit(TurnBegan(unit.id, rule=rule, changes=start + changes if changes else start))
 
 
 def end_round(t: Table[Any, Any], then: str, rule: str) -> None:

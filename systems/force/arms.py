@@ -17,6 +17,10 @@ def melee_arm(unit: Fighter, blow: int = 0) -> Arm | None:
     arm = unit.sheet.blows[blow]
     if not arm.hand or (arm.range is None and (unit.plain or not (unit.kit.lost or unit.in_hold))):
         return arm
+    return _stand_in(unit, arm)
+
+
+def _stand_in(unit: Fighter, arm: Arm) -> Arm | None:
     close = unit.in_hold
     usable = [each for each in kept(unit) if not each.range and (each.close or not close)]
     if arm in usable:

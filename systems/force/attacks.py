@@ -37,17 +37,23 @@ def no_attack(t: Field, unit: Fighter, target: Fighter) -> str | None:
 def open_to_attack(t: Field, unit: Fighter) -> list[Fighter]:
     """The enemies on whom it can make a melee attack. The caller must not change the list."""
     foes = t.foes_beside(unit)
+    if unit.in_hold:
+        return _attackable(t, unit, foes)
     for foe in foes:
-        if foe.conditions or unit.in_hold:
-            return [foe for foe in foes if no_attack(t, unit, foe) is None]
+        if foe.conditions:
+            return _attackable(t, unit, foes)
     return foes
+
+
+def _attackable(t: Field, unit: Fighter, foes: list[Fighter]) -> list[Fighter]:
+    return [foe for foe in foes if no_attack(t, unit, foe) is None]
 
 
 def strike(
     t: Field, attacker: Fighter, target: Fighter, arm: Arm, extra: Terms = (), rule: str = "F5.1"
 ) -> Procedure | None:
     """One melee attack."""
-    terms = attack_terms(t, attacker, target, arm.to_hit + extra)
+    terms = attack_terms(t, attacker, target, arm.to_hit + extra if extra else arm.to_hit)
     if attack_roll(t, attacker, target, "attack", terms, rule, arm.name) == MISS:
         return None
     return land(t, attacker, target, arm)
@@ -93,11 +99,16 @@ class Attack(Close):
     def offered(self, t: Field, unit: Fighter) -> bool:
         return bool(open_to_attack(t, unit))
 
+    def refusal(self, t: Field, unit: Fighter, argument: str) -> str | None:
+        if t.units.get(argument) in open_to_attack(t, unit):
+            return None
+        return Targeted.refusal(self, t, unit, argument)
+
     def objection(self, t: Field, unit: Fighter, target: Fighter) -> str | None:
         return no_attack(t, unit, target)
 
     def aim(self, t: Field, unit: Fighter, target: Fighter) -> Procedure | None:
-        blow, most = 0 if unit.plain else unit.turn.blow, len(unit.sheet.blows)
+        blow, most = unit.turn.blow, len(unit.sheet.blows)
         arm = melee_arm(unit, blow) or first_arm(unit)
         if most > 1:
             count_blows(t, unit, MELEE, blow + 1, most)

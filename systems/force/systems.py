@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from affray.engine.changes import BATTLE, Set
+from affray.engine.changes import BATTLE, Changes, Set
 from affray.engine.decisions import PASS, Decision, Procedure, Prompt, tidy
 from affray.engine.dice import dice
 from affray.engine.grid import HAZARD
@@ -22,7 +22,7 @@ FIGHT: Final = "fight"
 _INTENTION: Final = Prompt("intention", "intention", "F3.3", secret=True)
 _ACTION: Final = Prompt("action", "action", "F3.1", rounds.TO_MOVEMENT)
 _PLAIN_INTENTIONS: Final = (FIGHT, STANCE)
-_TO_INITIATIVE: Final = (Set(BATTLE, "phase", "initiative"),)
+_TO_INITIATIVE: Final[Changes] = (Set(BATTLE, "phase", "initiative"),)
 
 Step = System[Fighter, Rules]
 
@@ -82,10 +82,11 @@ def intentions(t: Field, unit: Fighter) -> tuple[str, ...]:
         return (FIGHT,)
     if not unit.sheet.intentions or unit.in_hold:
         return _PLAIN_INTENTIONS
-    return (
-        *_PLAIN_INTENTIONS,
-        *(f"cast {name}" for name in unit.sheet.intentions if spells.uses_left(t, unit, name)),
-    )
+    return (*_PLAIN_INTENTIONS, *_casts(t, unit))
+
+
+def _casts(t: Field, unit: Fighter) -> list[str]:
+    return [f"cast {name}" for name in unit.sheet.intentions if spells.uses_left(t, unit, name)]
 
 
 class Intentions(Step):
@@ -96,13 +97,15 @@ class Intentions(Step):
 
     def process(self, t: Field) -> Procedure:
         declared = []
+        casts: Changes = ()
         for unit in t.roster:
             if not unit.out:
                 intention = yield Decision(_INTENTION, unit, intentions(t, unit))
                 if intention != FIGHT:
                     declared.append((unit.id, intention))
-        casts = [Set(who, "casting", text.partition(" ")[2]) for who, text in declared if text != STANCE]
-        t.emit(Revealed(tuple(declared), rule="F3.3", changes=(*casts, *_TO_INITIATIVE)))
+                    if intention != STANCE:
+                        casts += (Set(unit.id, "casting", intention.partition(" ")[2]),)
+        t.emit(Revealed(tuple(declared), rule="F3.3", changes=casts + _TO_INITIATIVE))
         for who, text in declared:
             if text == STANCE:
                 yield from stance.take_stance(t, t.units[who])
@@ -113,9 +116,11 @@ class Initiative(Step):
     priority = 90
 
     def process(self, t: Field) -> None:
-        units, die = t.standing(), dice(t.rules.rolls.initiative)
-        totals = [t.amount(unit, "initiative", die, unit.sheet.initiative, "F3.4") for unit in units]
-        rounds.set_order(t, rounds.ranked(t, units, totals, "F3.4"), "F3.4")
+        die, totals = dice(t.rules.rolls.initiative), {}
+        for unit in t.roster:
+            if not unit.out:
+                totals[unit] = t.amount(unit, "initiative", die, unit.sheet.initiative, "F3.4")
+        rounds.set_order(t, rounds.ranked(t, totals, "F3.4"), "F3.4")
 
 
 def _end_turn(t: Field, unit: Fighter) -> None:
@@ -131,7 +136,7 @@ def _end_turn(t: Field, unit: Fighter) -> None:
 
 def _end_round(t: Field) -> Procedure:
     for unit in t.roster:
-        if hooks.ROUND_ENDS in unit.hooks:
+        if unit.hooks and hooks.ROUND_ENDS in unit.hooks:
             yield from hooks.ROUND_ENDS.fire(t, unit, None)
         if not unit.plain and unit.marks.marks:
             marks.end_round(t, unit)

@@ -61,8 +61,7 @@ class Initiative(Step):
             rounds.set_order(t, t.standing(), "V2.1")
             return
         groups = {group[0].id: group for group in _groups(t)}
-        totals = [_initiative(t, group) for group in groups.values()]
-        leaders = rounds.ranked(t, [group[0] for group in groups.values()], totals, "V2.1")
+        leaders = rounds.ranked(t, {group[0]: _initiative(t, group) for group in groups.values()}, "V2.1")
         rounds.set_order(t, [unit for leader in leaders for unit in groups[leader.id]], "V2.1")
 
 

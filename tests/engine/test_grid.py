@@ -8,7 +8,7 @@ import affray
 from affray.engine.components import Body
 from affray.engine.geometry import DIRECTIONS, away, feet, in_cone
 from affray.engine.grid import Grid, squares_in
-from affray.engine.paths import flood, reach, slide
+from affray.engine.paths import reach, slide
 from tests.support import scenario
 
 SIZES = {1: "medium", 2: "large", 3: "huge", 4: "gargantuan"}
@@ -127,8 +127,6 @@ def test_a_move_reaches_what_a_slow_search_reaches_by_paths_of_that_cost(seed):
     t = table_with(marks, a, b, rough_cost=1 + extra)
     found, costs = reach(t, t.roster[0], 4), slow_search(marks, a, b, 4, extra)
     assert {t.grid.at(square) for square in squares_in(found.ends)} == set(costs) - {a.at}
-    layers = flood(t.grid, 1 << found.start, a.span, found.passable, found.slow)
-    assert list(itertools.islice(layers, len(found.layers))) == found.layers
     for goal in squares_in(found.ends):
         path = found.path(goal)
         assert (

@@ -9,7 +9,7 @@ from typing import Final
 from ...engine.dice import Dice
 from ...engine.terms import add_up
 from ...systems.force import defence
-from ...systems.force.arms import first_arm, melee_arm
+from ...systems.force.arms import melee_arm
 from ...systems.force.attacks import shot_terms
 from ...systems.force.fighter import Arm, Field, Fighter
 from ...systems.force.posture import HELPLESS
@@ -115,12 +115,11 @@ class Stakes:
 
     def attack(self, unit: Fighter, foe: Fighter, edge: int = 0) -> int:
         """All the blows of one action."""
-        blows = len(unit.sheet.blows)
-        if blows == 1:
-            return self.blow(unit, foe, first_arm(unit), edge)
-        return sum(
-            [self.blow(unit, foe, arm, edge) for blow in range(blows) if (arm := melee_arm(unit, blow))]
-        )
+        worth = 0
+        for blow in range(len(unit.sheet.blows)):
+            if (arm := melee_arm(unit, blow)) is not None:
+                worth += self.blow(unit, foe, arm, edge)
+        return worth
 
     def shot(self, unit: Fighter, foe: Fighter, arm: Arm) -> int:
         t = self.t
