@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from .events import Event, Input, Rewound
+from .changes import Spawn
+from .events import Chose, Edited, Event, Input, Rewound, Spawned
 
 
 class Past(NamedTuple):
@@ -29,11 +30,21 @@ def flatten(past: Past | None, recent: list[Event]) -> list[Event]:
 
 
 def seen_by(side: str | None, events: Iterable[Event]) -> list[Event]:
-    """The events open to a side (None for an onlooker), numbered anew so that no gap tells of the rest."""
+    """The events open to a side (None for an onlooker), numbered anew so that no gap tells of the rest.
+
+    The notes on other sides' choices are blank.
+    """
     seen: list[Event] = []
     before: list[int] = []
     numbers: dict[int | None, int] = {}
+    own: set[str] = set()
     for event in events:
+        if type(event) is Spawned or type(event) is Edited:
+            own.update(
+                each.who for each in event.changes if type(each) is Spawn and each.fields.get("side") == side
+            )
+        elif type(event) is Chose and event.note and event.who not in own:
+            event = structs.replace(event, note="")
         before.append(len(seen))
         if event.audience is None or event.audience == side:
             numbers[event.n] = len(seen)

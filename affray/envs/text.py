@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from msgspec import structs
-
 from ..agents.tactics import other_party
 from ..engine.decisions import Decision, legal
 from ..engine.errors import IllegalAction
@@ -93,14 +91,8 @@ def _goals(view: View) -> Iterator[str]:
 
 
 def _lately(view: View) -> Iterator[str]:
-    """This round and the last. The enemy's notes are its own thoughts, and are left out."""
-    units = view._table.units
-    events = [
-        structs.replace(event, note="")
-        if type(event) is Chose and units[event.who].side != view.side
-        else event
-        for event in view.events
-    ]
+    """This round and the last."""
+    events = view.events
     starts = [event.n for event in events if type(event) is RoundBegan]
     since = starts[-2:][0] if starts else 0
     return (as_text(line).lstrip("\n") for line in narrate(view.ruleset, events, False) if line.n >= since)

@@ -8,13 +8,13 @@ from msgspec import structs
 
 from ..engine.board import empty_board, fold
 from ..engine.changes import BATTLE
-from ..engine.events import Ended, Event, Rewound
+from ..engine.events import Chose, Ended, Event, Rewound
 from ..state import State, public_state
 from .messages import MOST_EVENTS, Pending
 
 
 class Chronicle:
-    """It numbers a side's events as `history.seen_by` does, without going over the whole log each time."""
+    """It gives a side's events as `history.seen_by` does, without going over the whole log each time."""
 
     def __init__(self, sides: tuple[str, ...], veils: Mapping[str, int]) -> None:
         self.events: list[Event] = []
@@ -24,10 +24,14 @@ class Chronicle:
         self._veils = veils
         self._hidden: dict[str | None, list[int]] = {side: [] for side in (None, *sides)}
         """For each side and for onlookers, the numbers of the events that it may not see."""
+        self._veiled_notes: set[tuple[str, str]] = set()
+        """In a fork, what another player noted, and for whom. Not by number, as an undo logs choices anew."""
 
     def extend(self, events: list[Event], pending: Pending | None) -> None:
         for event in events:
             fold(self._board, event.changes)
+            if type(event) is Chose and event.note and event.n < self._veils.get(self.side_of(event.who), 0):
+                self._veiled_notes.add((event.who, event.note))
             if event.audience is not None:
                 for side, hidden in self._hidden.items():
                     if side is None or side != event.audience or event.n < self._veils.get(side, 0):
@@ -47,10 +51,16 @@ class Chronicle:
     def count(self, side: str | None) -> int:
         return self.number(side, len(self.events))
 
+    def _without_others_note(self, side: str | None, event: Event) -> Event:
+        if type(event) is not Chose or not event.note:
+            return event
+        own = self.side_of(event.who) == side and (event.who, event.note) not in self._veiled_notes
+        return event if own else structs.replace(event, note="")
+
     def seen(self, side: str | None, since: int, most: int | None = MOST_EVENTS) -> list[Event]:
         hidden, events = self._hidden[side], self.events
         if not hidden:
-            return events[since : most and since + most]
+            return [self._without_others_note(side, event) for event in events[since : most and since + most]]
 
         def hides(n: int) -> bool:
             place = bisect_left(hidden, n)
@@ -67,7 +77,7 @@ class Chronicle:
             event = structs.replace(event, n=since + len(found), cause=cause)
             if type(event) is Rewound:
                 event = structs.replace(event, to=self.number(side, event.to))
-            found.append(event)
+            found.append(self._without_others_note(side, event))
             if len(found) == most:
                 break
         return found

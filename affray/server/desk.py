@@ -228,7 +228,7 @@ async def fork(lobby: Lobby, room: Room, caller: Caller, request: m.Fork) -> m.C
         seed = None if request.dice == "same" else fresh_seed()
         copy = await room.work(lambda: battle.fork(seed, as_side=caller.side))
     if caller.side:
-        # Secrets that were not yet out have been drawn anew. Older ones, and their notes, stay hidden.
+        # Secrets that were not yet out have been drawn anew. Older ones, and all notes, stay hidden.
         veil = min((each.n for each in copy._runner.secrets()), default=copy._runner.table.count)
         veils = terms.veils | {side: veil for side in terms.sides if side != caller.side}
         terms = structs.replace(terms, seals=(*terms.seals, room.name), veils=veils)

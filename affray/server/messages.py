@@ -31,7 +31,8 @@ MOST_EXACT = (1 << 53) - 1
 
 Word = Annotated[str, Meta(min_length=1, max_length=300)]
 Action = Annotated[str, about("One of the decision's options.", min_length=1, max_length=300)]
-Note = Annotated[str, about("Kept in the log, and seen by all who see its event.", max_length=1000)]
+Note = Annotated[str, about("Seen by the chooser's side alone, and kept in the replay.", max_length=1000)]
+Remark = Annotated[str, about("Seen by all, and kept in the replay.", max_length=1000)]
 Since = Annotated[int, about("The first event wanted: the `next` of the last reply.", ge=0, le=MOST_EXACT)]
 DecisionId = Annotated[int, about("The id of the pending decision.", ge=0, le=MOST_EXACT)]
 Patience = Annotated[float, about("The most seconds to wait for agents to reply.", ge=0, le=60)]
@@ -99,13 +100,13 @@ class Edit(Act, frozen=True):
     set: Annotated[dict[str, Any], about("Values such as `hp` or `weapon`.", max_length=100)] = {}
     add: Annotated[tuple[Word, ...], about("Conditions.", max_length=20)] = ()
     remove: Annotated[tuple[Word, ...], about("Conditions.", max_length=20)] = ()
-    note: Note = ""
+    note: Remark = ""
     decision: Annotated[DecisionId | None, about("If given, it must be the pending one.")] = None
 
 
 class Join(Act, frozen=True):
     combatant: Annotated[dict[str, Any], about("As a scenario writes one.")]
-    note: Note = ""
+    note: Remark = ""
     decision: Annotated[DecisionId | None, about("If given, it must be the pending one.")] = None
 
 

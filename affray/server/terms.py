@@ -47,7 +47,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     seals: tuple[str, ...] = ()
     """The battles whose seeds a fork's replay would give away."""
     veils: dict[str, int] = {}
-    """In a fork, a side's secrets before this event were another player's, and stay hidden."""
+    """In a fork, a side's secrets and notes before this event were another player's, and stay hidden."""
 
     @property
     def people(self) -> Sequence[str]:

@@ -83,6 +83,16 @@ def test_the_agents_intention_stays_hidden_until_the_reveal(play, monkeypatch):
     assert play(["odds"], "--side", "blue").out == shown
 
 
+def test_the_agents_notes_are_in_the_replay_and_not_on_the_screen(play, monkeypatch):
+    monkeypatch.setattr(
+        "affray.agents.force.brawler.Brawler.choose", lambda _, view, asked, rng: (asked.options[0], "a ruse")
+    )
+    shown = play(["1"] * 300, "--out", "fight.jsonl").out
+    assert "b walks to" in shown
+    assert "a ruse" not in shown
+    assert "(b: a ruse)" in Replay.open("fight.jsonl").narrate()
+
+
 def test_bad_options_are_refused_before_the_fight(play):
     assert "did you mean 'blue'" in play([], "--side", "bleu").err
     assert play(["1"], "--out", "no/where.jsonl")[:2] == (2, "")

@@ -171,7 +171,7 @@ def test_a_sides_events_are_numbered_as_the_engine_numbers_them():
     while battle.decision:
         battle.run("random", until="red")
         if battle.decision:
-            battle.choose(battle.decision.options[-1])
+            battle.choose(battle.decision.options[-1], "a thought")
         if len(battle.events) % 4 == 0 and battle.decision:
             battle.undo("red")
             battle = battle.fork(seed=len(battle.events))
