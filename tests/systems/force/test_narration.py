@@ -17,12 +17,20 @@ def test_a_takedown_is_told_step_by_step():
         "Ann lunges to shove Bo: 11 against AC 11, and connects.",
         "Ann heaves (takedown): 8 against Resist 4, twice over.",
         "Bo is driven back 10 ft.",
-        "Bo saves against paralysis: 13 against 14, a failure.",
+        "Bo tries to save against paralysis: 13 against 14, a failure.",
         "Bo is knocked prone.",
         "Ann follows through to 7,5.",
         "Ann closes to wrestle Bo: 11 against AC 11, and gets a hand in.",
         "Ann tries for a grip on Bo: 8 against FD 8, a success.",
         "Ann has hold of Bo.",
+    ]
+
+
+def test_a_failed_stand_roll_is_told_as_an_attempt():
+    ring = Ring(a=ANN | {"traits": ["club-smash"]}, b=BO)
+    assert told(ring.do("a: attack b", a_attack=11, a_damage=1, b_stand=1), 2) == [
+        "Bo tries to resist Ann's club smash: 1 against 10, a failure.",
+        "Bo is knocked prone.",
     ]
 
 
