@@ -32,7 +32,7 @@ from .options import (
     agents_from,
     scenario_from,
 )
-from .output import diagnose, say, say_json
+from .output import STYLES, diagnose, say, say_json
 
 ReplayFile = Annotated[Path, Parameter(help="A replay, as `run --out` writes it.")]
 Out = Annotated[Path | None, Parameter(help="Write the replay here.")]
@@ -41,8 +41,6 @@ Map = Annotated[bool, Parameter(help="Draw the map before and after each round."
 Choices = Annotated[
     bool, Parameter(help="Show every choice, with its number for `branch --at`.", show_default=False)
 ]
-
-_STYLES = {"heading": "1;4", "turn": "1", "text": "", "working": "2", "result": "1"}
 
 
 class Telling(NamedTuple):
@@ -85,7 +83,7 @@ def _account(record: Replay, how: Telling, start: int, stop: int) -> Iterator[tu
                 told.insert(0, Line(event.n, "working", f"[{event.n}] {name} chooses {event.action}"))
             else:
                 told.insert(0, Line(event.n, "turn", str(name)))
-        yield from ((as_text(line), _STYLES[line.style]) for line in told)
+        yield from ((as_text(line), STYLES[line.style]) for line in told)
     if how.map:
         yield from _picture(record, board)
 

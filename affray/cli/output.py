@@ -2,7 +2,6 @@
 
 import io
 import json
-import logging
 import os
 import re
 import sys
@@ -13,6 +12,9 @@ from typing import Any, TextIO
 from .. import shares
 
 percent = partial(shares.percent, trim=True)
+
+STYLES = {"heading": "1;4", "turn": "1", "text": "", "working": "2", "result": "1"}
+"""The SGR code for each style of a narrated line."""
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -65,8 +67,10 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: 
 
 
 def diagnose(message: str, **facts: object) -> None:
-    """One line on stderr, if AFFRAY_LOG is set. structlog is slow to import, so only then."""
+    """One line on stderr, if AFFRAY_LOG is set. Loggers are slow to import, so only then."""
     if os.environ.get("AFFRAY_LOG"):
+        import logging
+
         import structlog
 
         steps: list[Any] = [structlog.processors.TimeStamper(fmt="iso"), structlog.processors.add_log_level]

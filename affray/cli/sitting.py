@@ -15,11 +15,10 @@ from ..replays import as_text, narrate
 from ..server.forecast import forecast
 from ..systems.common.narration import spaced
 from ..viewer.terminal import picture
-from .output import percent, say
+from .output import STYLES, percent, say
 
 _SQUARE = re.compile(r"(.*) (\d+),(\d+)")
 _MOST_SQUARES_LISTED = 3
-_STYLES = {"heading": "1;4", "turn": "1", "working": "2", "result": "1"}
 _HELP = """\
 Give an option's number, or its words. A square alone, such as 3,4, takes the first way there.
   odds [OPTION]  the chances of one option, or of all; later decisions take their first option
@@ -83,7 +82,7 @@ class Sitting:
         events = seen_by(self._side, self._battle.events)
         lines = list(narrate(self._battle.scenario.ruleset, events, self._explain))
         for line in lines[self._told :]:
-            say(as_text(line), _STYLES.get(line.style, ""))
+            say(as_text(line), STYLES[line.style])
         self._told = len(lines)
 
     def _picture(self, options: Sequence[str] = ()) -> list[str]:

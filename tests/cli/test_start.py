@@ -26,6 +26,7 @@ NEEDLESS = {
     "docstring_parser",
     "importlib.metadata",
     "jinja2",
+    "logging",
     "multiprocessing",
     "numpy",
     "rich",
