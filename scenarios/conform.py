@@ -40,7 +40,13 @@ def conform(value: Any, kind: Any, fault: Fault, whole: bool = True, also: Seque
     return _Walk(fault, whole, also).any(value, type_info(kind), ())
 
 
+def native(value: Any) -> Any:
+    """A NumPy scalar or array, or the like, as Python's own value. Anything else as it is."""
+    return value.tolist() if hasattr(type(value), "tolist") else value
+
+
 def shown(value: object) -> str:
+    value = native(value)
     if isinstance(value, Mapping | list | tuple):
         return "a table" if isinstance(value, Mapping) else "a list"
     if isinstance(value, int) and value.bit_length() > 64:
@@ -67,7 +73,7 @@ class _Walk:
         return BAD
 
     def any(self, value: Any, info: inspect.Type, path: Path) -> Any:
-        reads, meaning = "", ""
+        value, reads, meaning = native(value), "", ""
         if isinstance(info, inspect.Metadata):
             reads, meaning = (
                 (info.extra or {}).get("reads", ""),
@@ -142,7 +148,9 @@ class _Walk:
         else:
             # One item needs no brackets, and neither does a lone square.
             lone = not isinstance(value, list | tuple) or (
-                isinstance(info.item_type, inspect.TupleType) and bool(value) and isinstance(value[0], int)
+                isinstance(info.item_type, inspect.TupleType)
+                and bool(value)
+                and isinstance(native(value[0]), int)
             )
             value = [value] if lone else value
             least, most = info.min_length or 0, info.max_length or 100_000

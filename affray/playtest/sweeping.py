@@ -1,12 +1,13 @@
 """A side's win rate over a range of one or two values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import Any, Unpack
 
 from ..engine.errors import AffrayError
+from ..scenarios.conform import native
 from ..shares import percent
 from .bench import Bench, Settings, require_some
 from .intervals import Estimate, mean, rate
@@ -121,9 +122,16 @@ def check_varied(vary: Mapping[str, Sequence[Any]], most: int) -> None:
             raise AffrayError(f"{path} needs a list or a range of values to try")
 
 
+def _plain(value: Any) -> Any:
+    """With no NumPy value left in it, so that a result can be written as JSON."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    return {key: _plain(item) for key, item in value.items()} if type(value) is dict else native(value)
+
+
 def sweep(
     source: Source,
-    vary: Mapping[str, Sequence[Any]],
+    vary: Mapping[str, Collection[Any]],
     *,
     set: Mapping[str, Any] | None = None,
     side: str | None = None,
@@ -131,6 +139,7 @@ def sweep(
 ) -> Sweep:
     """A side's win rate at each value of one path, or at each pair of values of two."""
     bench = Bench(settings)
+    vary = {path: _plain(values) for path, values in vary.items()}
     check_varied(vary, 2)
     if (size := prod(map(len, vary.values()))) > MOST_POINTS:
         raise AffrayError(

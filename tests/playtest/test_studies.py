@@ -1,3 +1,6 @@
+import json
+
+import numpy as np
 import pytest
 
 import affray
@@ -65,6 +68,12 @@ def test_each_point_of_a_sweep_is_a_playtest():
     assert [point.win_rate for point in result.points] == [
         red_rate(data, p.values, **FEW) for p in result.points
     ]
+
+
+@pytest.mark.parametrize("values", [np.arange(1, 3), list(np.arange(1, 3))])
+def test_a_sweep_takes_numpy_values_and_gives_plain_ones(values):
+    swept = [sweep(duel(), {"combatants.a.hr": each}, **FEW).to_dict() for each in (values, [1, 2])]
+    assert json.dumps(swept[0]) == json.dumps(swept[1])
 
 
 @pytest.mark.parametrize("path", ["combatants.a.hr", "combatants.b.hr"])

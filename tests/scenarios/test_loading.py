@@ -2,6 +2,7 @@ import json
 import pickle
 import tomllib
 
+import numpy as np
 import pytest
 
 import affray
@@ -252,3 +253,27 @@ def test_with_no_map_and_no_squares_equal_sides_face_each_other_as_in_a_mirror(s
         (x, y), span = state[f"west-{number}"]["at"], state[f"west-{number}"]["span"]
         assert state[f"east-{number}"]["at"] == [width - span - x, y]
         assert x + span <= width // 2
+
+
+def test_numpy_values_stand_for_plain_ones():
+    plain = {
+        "combatants.kobold.count": 3,
+        "combatants.kobold-2.hp": 9,
+        "combatants.ogre.at": [13, 3],
+        "combatants.brand.shield": False,
+        "rules.chain_cost": "rising",
+        "drop_feet": 40.0,
+        "objectives": [{"side": "heroes", "reach": [13, 3]}],
+    }
+    numpy = {
+        "combatants.kobold.count": np.int64(3),
+        "combatants.kobold-2.hp": np.uint8(9),
+        "combatants.ogre.at": np.array([13, 3]),
+        "combatants.brand.shield": np.False_,
+        "rules.chain_cost": np.str_("rising"),
+        "drop_feet": np.float32(40),
+        "objectives": [{"side": "heroes", "reach": [np.int64(13), np.int64(3)]}],
+    }
+    assert affray.load("ogre-bridge", numpy) == affray.load("ogre-bridge", plain)
+    with pytest.raises(affray.ScenarioError, match=r"count=2\.5.*a whole number, not 2\.5"):
+        affray.load("ogre-bridge", {"combatants.kobold.count": np.float32(2.5)})
