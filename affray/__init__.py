@@ -1,7 +1,7 @@
 """An event-sourced tabletop combat simulator. The names here are its public API; see docs/python.md."""
 
-from importlib import import_module
-from types import ModuleType
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
 
 from .battle import Battle
 from .chances import Odds, odds
@@ -42,8 +42,8 @@ __all__ = [
 _ON_DEMAND = ("envs", "house", "playtest", "testing", "training", "viewer")
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> _ModuleType:
     """These modules are imported when first used, so that `import affray` is quick and needs no extra."""
     if name in _ON_DEMAND:
-        return import_module(f".{name}", __name__)
+        return _import_module(f".{name}", __name__)
     raise AttributeError(f"module 'affray' has no attribute {name!r}")

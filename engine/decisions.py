@@ -120,7 +120,7 @@ class Decision:
         """What the rule is in the middle of, for bundled agents to weigh."""
         self._options: tuple[str, ...] | None = None
 
-    def open(self, t: Table[Any, Any]) -> str | None:
+    def _open(self, t: Table[Any, Any]) -> str | None:
         """Put it on the table. Returns its only option, if it has no other."""
         self.table, menu = t, self.menu
         if not isinstance(menu, Menu):
@@ -165,7 +165,7 @@ class Decision:
             return None if action in self.options else f"the options are {listing(list(self.options))}"
         return menu.refusal(self.table, self.unit, action)
 
-    def legal(self, action: object) -> str:
+    def _legal(self, action: object) -> str:
         return legal(self.unit, action, self.refusal)
 
     def _key(self) -> tuple[object, ...]:

@@ -39,7 +39,7 @@ def finish(t: AnyTable, procedure: Procedure | None, pick: Pick) -> None:
             decision = procedure.send(action)
         except StopIteration:
             return
-        action = decision.open(t) or pick(decision)
+        action = decision._open(t) or pick(decision)
         t.apply(decision.prompt.changes)
 
 
@@ -108,7 +108,7 @@ class Question:
         # What the chooser cannot see counts as not yet chosen.
         hidden = [each.n for each in runner.secrets() if each.audience != side]
         script = ["" if each.n in hidden else each.action for each in tail if isinstance(each, Chose)]
-        script.append(runner.decision.legal(action))
+        script.append(runner.decision._legal(action))
         rolled = list(throws(tail))
 
         def step(t: AnyTable, pick: Pick) -> None:

@@ -129,7 +129,7 @@ class Runner:
                     if isinstance(menu, Menu)
                     else action not in menu
                 ):
-                    action, note = seat.checked(decision, action) if seat else (decision.legal(action), note)
+                    action, note = seat.checked(decision, action) if seat else (decision._legal(action), note)
                 self.decision = decision.table = None
                 self.serial += 1
                 choices[index] += 1
@@ -148,7 +148,7 @@ class Runner:
                     t.apply(changes)
             try:
                 decision = procedure.send(action)
-                while (action := decision.open(t)) is not None:
+                while (action := decision._open(t)) is not None:
                     _default(t, decision, action)
                     decision = procedure.send(action)
             except StopIteration as end:

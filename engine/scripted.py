@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from operator import index
 from types import TracebackType
 
 from .streams import DiceSource, Stream, Throw
@@ -25,7 +26,7 @@ class ScriptedDice(DiceSource):
         for who, purposes in script.items():
             for purpose, faces in purposes.items():
                 queue = self._faces.setdefault((who, purpose), deque())
-                queue.extend([faces] if isinstance(faces, int) else faces)
+                queue.extend(map(index, faces if isinstance(faces, Iterable) else [faces]))
 
     def throw(self, who: str, purpose: str, count: int, sides: int) -> tuple[int, ...]:
         queue = self._faces.get((who, purpose), deque())

@@ -25,7 +25,7 @@ class Seat:
         """Its action in the one text form, and its note."""
         action, note = answer if type(answer) is tuple and len(answer) == 2 else (answer, "")
         try:
-            return decision.legal(action), checked_note(note)
+            return decision._legal(action), checked_note(note)
         except IllegalAction as error:
             raise self.blame(decision, f"picked an illegal action: {error}") from error
 

@@ -1,7 +1,12 @@
 """Small scenarios for tests. A test sets only the stats that matter."""
 
+import pytest
+
 import affray
+from affray.engine.build import COMPILED
 from affray.testing import Drill
+
+patches_a_rule = pytest.mark.skipif(COMPILED, reason="compiled code cannot be patched")
 
 FLOOR = "\n".join(["." * 16] * 12)
 

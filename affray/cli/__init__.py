@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from ..engine import VERSION
+from ..engine.build import COMPILED
 from ..engine.errors import AffrayError, AgentError
 from ..replays import ReplayWarning, RewoundWarning
 from .output import aside, complain
@@ -42,7 +43,7 @@ def build() -> App:
     app = App(
         name="affray",
         help="Fight, replay and playtest tabletop battles.",
-        version=VERSION,
+        version=f"{VERSION} ({'compiled' if COMPILED else 'pure Python'})",
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )

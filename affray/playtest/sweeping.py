@@ -114,12 +114,15 @@ class Sweep(Study):
             )
 
 
-def check_varied(vary: Mapping[str, Sequence[Any]], most: int) -> None:
+def varied(given: Mapping[str, Collection[Any]], most: int) -> dict[str, Sequence[Any]]:
+    """Each path with its values to try, checked."""
+    vary = {path: _plain(values) for path, values in given.items()}
     if not 1 <= len(vary) <= most:
         raise AffrayError(f"vary {'one value' if most == 1 else 'one or two values'}, not {len(vary)}")
     for path, values in vary.items():
         if isinstance(values, str) or not isinstance(values, Sequence) or not values:
             raise AffrayError(f"{path} needs a list or a range of values to try")
+    return vary
 
 
 def _plain(value: Any) -> Any:
@@ -139,8 +142,7 @@ def sweep(
 ) -> Sweep:
     """A side's win rate at each value of one path, or at each pair of values of two."""
     bench = Bench(settings)
-    vary = {path: _plain(values) for path, values in vary.items()}
-    check_varied(vary, 2)
+    vary = varied(vary, 2)
     if (size := prod(map(len, vary.values()))) > MOST_POINTS:
         raise AffrayError(
             f"that is {counted(size, 'point')}, and a sweep has {MOST_POINTS} at most; take longer steps"

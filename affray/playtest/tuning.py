@@ -1,6 +1,6 @@
 """Tuning one value to a win rate."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -11,7 +11,7 @@ from .bench import Bench, Settings, require_some
 from .intervals import Estimate
 from .layout import Block, Text, span
 from .results import Failures, finished
-from .sweeping import Sweep, check_varied, point_of
+from .sweeping import Sweep, point_of, varied
 from .trials import Trial, jobs_for, side_of
 from .variants import Source, loaded, written
 
@@ -60,7 +60,7 @@ class Tuning(Sweep):
 
 def tune(
     source: Source,
-    vary: Mapping[str, Sequence[Any]],
+    vary: Mapping[str, Collection[Any]],
     target: float,
     *,
     set: Mapping[str, Any] | None = None,
@@ -72,10 +72,9 @@ def tune(
     It halves the list of values at each step, so the rate should only rise along it, or only fall.
     """
     bench = Bench(settings)
-    check_varied(vary, 1)
+    [(path, values)] = varied(vary, 1).items()
     if not 0 <= target <= 1:
         raise AffrayError(f"a target is a share from 0 to 1, not {target}")
-    [(path, values)] = vary.items()
     low, high = 0, len(values) - 1
     ends = [loaded(source, {**(set or {}), path: values[place]}) for place in (low, high)]
     side = side_of(side, ends)

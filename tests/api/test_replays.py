@@ -5,7 +5,7 @@ import pytest
 import affray
 from affray.systems.force import attacks, wrestling
 from tests.api.test_battle import paused_in_a_grind
-from tests.support import mirror, of_type, rolls
+from tests.support import mirror, of_type, patches_a_rule, rolls
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,7 @@ def test_a_replay_is_a_header_and_then_one_typed_event_a_line(battle, lines):
     assert [event["type"] for event in events] == [event.type for event in battle.events]
 
 
+@patches_a_rule
 def test_after_a_rules_code_changes_the_replay_is_as_it_was_and_verify_names_the_first_difference(
     battle, lines, monkeypatch
 ):
@@ -44,6 +45,7 @@ def test_after_a_rules_code_changes_the_replay_is_as_it_was_and_verify_names_the
     assert difference.replayed.total == difference.recorded.total + 1
 
 
+@patches_a_rule
 def test_a_save_paused_in_a_rule_that_has_changed_goes_on_from_just_before_it(tmp_path, monkeypatch):
     battle = paused_in_a_grind()
     battle.save(tmp_path / "save")

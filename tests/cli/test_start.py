@@ -32,6 +32,7 @@ NEEDLESS = {
     "rich",
     "secrets",
     "structlog",
+    "tempfile",
 }
 
 

@@ -17,7 +17,7 @@ CONSTRUCTED = (affray.Battle, envs.Limits, house.Trait, testing.Drill, testing.S
 """The classes that users call. Of the rest they are only handed instances."""
 
 DOCUMENTED = {
-    "affray.Decision": "id chooser side kind topic options",
+    "affray.Decision": "id chooser side kind topic options refusal",
     "affray.testing.ScriptedDice": "add __enter__ __exit__",
     "affray.envs.aec_env()": "battle layout options render_mode reset step",
     "affray.envs.gym_env()": "action_masks battle layout options render_mode reset step",

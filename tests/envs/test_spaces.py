@@ -15,7 +15,7 @@ from affray.scenarios.bestiary import bundled
 from affray.scenarios.tactics import vocabulary
 from tests.armies import random_scenario
 from tests.envs.play import RULESETS, alike, played, skirmish
-from tests.support import scenario
+from tests.support import patches_a_rule, scenario
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
@@ -121,6 +121,7 @@ def test_a_scenarios_own_spells_and_grind_rows_get_numbers():
     assert numbers["cast sleet 6,5"] == blocks["burst"][28 * 12 + 5 * 28 + 6]
 
 
+@patches_a_rule
 def test_the_action_of_a_newer_trait_gets_a_spare_number(monkeypatch):
     class Taunt(Verb):
         word = "taunt"

@@ -76,6 +76,11 @@ def test_a_sweep_takes_numpy_values_and_gives_plain_ones(values):
     assert json.dumps(swept[0]) == json.dumps(swept[1])
 
 
+def test_tuning_takes_a_numpy_array_and_gives_plain_values():
+    tuned = [tune(duel(), {"combatants.a.hr": each}, 0.5, **FEW) for each in (np.arange(3), [0, 1, 2])]
+    assert json.dumps(tuned[0].to_dict()) == json.dumps(tuned[1].to_dict())
+
+
 @pytest.mark.parametrize("path", ["combatants.a.hr", "combatants.b.hr"])
 def test_tuning_finds_the_value_that_evens_a_duel_and_checks_it_on_fresh_seeds(path):
     data = duel({"hr": -6}, {"hr": -6})
