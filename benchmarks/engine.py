@@ -1,6 +1,8 @@
-"""The engine's speed and memory. Times are CPU time, in attacks of a bare Python loop timed in the same run.
+"""The speed and memory of the affray that is installed. speed.py runs this for each build.
 
-python benchmarks/engine.py [attack] [turn] [fork] [scale] [start] [memory]
+python benchmarks/engine.py [memory] [attack] [rival] [turn] [search] [fork] [scale] [start]
+
+A cost is CPU time, in attacks of a bare Python loop that is timed in turn with it.
 """
 
 import random
@@ -9,11 +11,19 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import affray
 from affray.playtest import playtest
+from affray.playtest.watching import ALL_UP_TO
+
+Timer = Callable[[], float]
+"""Does something many times, and returns the CPU seconds for each."""
+
+Figures = Iterator[tuple[str, str]]
 
 MIRROR = affray.load(Path(__file__).with_name("mirror-4v4.toml"))
 
@@ -42,31 +52,79 @@ def bare_attacks() -> int:
     return attacks
 
 
-def seconds_each(work: Callable[[], int]) -> float:
+def timed(work: Callable[[], int]) -> tuple[float, int]:
+    """`work` returns how many things it did."""
     start = time.process_time()
     count = work()
-    return (time.process_time() - start) / count
+    return time.process_time() - start, count
 
 
-def cost(work: Callable[[], int], runs: int = 5) -> float:
-    """`work` returns how many things it did. The median of runs taken in turn with the bare loop."""
-    return statistics.median(seconds_each(work) / seconds_each(bare_attacks) for _ in range(runs))
+def each(work: Callable[[], int]) -> Timer:
+    def timer() -> float:
+        seconds, count = timed(work)
+        return seconds / count
+
+    return timer
 
 
-def total(scenario: affray.Scenario, battles: int, name: str) -> Callable[[], int]:
-    return lambda: playtest(scenario, battles=battles, seed=1, workers=1).to_dict()["totals"][name]
+def ratio(one: Timer, other: Timer, runs: int = 5) -> float:
+    return statistics.median(one() / other() for _ in range(runs))
 
 
-def attack() -> None:
-    print(f"An attack in a playtest of the mirror melee: {cost(total(MIRROR, 600, 'attack_rolls')):.0f}")
+def cost(timer: Timer, runs: int = 5) -> str:
+    return f"{ratio(timer, each(bare_attacks), runs):,.0f}"
 
 
-def turn() -> None:
+def in_playtest(scenario: affray.Scenario, battles: int, total: str) -> Timer:
+    """Less its first battles, in which a playtest also notes every legal maneuver."""
+
+    def run(count: int) -> tuple[float, int]:
+        return timed(lambda: playtest(scenario, battles=count, seed=1, workers=1).totals[total])
+
+    def timer() -> float:
+        (short, few), (long, many) = run(ALL_UP_TO), run(ALL_UP_TO + battles)
+        return (long - short) / (many - few)
+
+    return timer
+
+
+def attack() -> Figures:
+    ours = in_playtest(MIRROR, 600, "attack_rolls")
+    yield "An attack in the mirror melee", cost(ours, 9)
+    yield (
+        "The same, as attacks a second",
+        f"{round(1 / statistics.median(ours() for _ in range(5)), -3):,.0f}",
+    )
+
+
+def rival() -> Figures:
+    if find_spec("dnd5e_engine"):
+        from rival import attacks
+
+        attacks(2)
+        theirs = each(lambda: attacks(20))
+        yield "An attack in dnd5e-engine", cost(theirs)
+        times = ratio(theirs, in_playtest(MIRROR, 600, "attack_rolls"), 7)
+        yield "Our attacks in the time of one of its", f"{times:.0f}"
+
+
+def turn() -> Figures:
     for name in ("ogre-bridge", "tavern-brawl"):
-        print(f"A turn of {name}, with tacticians: {cost(total(affray.load(name), 60, 'turns')):.0f}")
+        yield f"A turn of {name}, with tacticians", cost(in_playtest(affray.load(name), 150, "turns"), 7)
 
 
-def fork() -> None:
+def search() -> Figures:
+    scenario = affray.load("ogre-bridge")
+
+    def turns() -> int:
+        battle = affray.Battle(scenario, 1)
+        battle.run("mcts")
+        return sum(event.type == "turn-began" for event in battle.events)
+
+    yield "A turn of ogre-bridge, with mcts", f"{round(ratio(each(turns), each(bare_attacks), 3), -3):,.0f}"
+
+
+def fork() -> Figures:
     lasting = affray.load(
         MIRROR.to_dict(),
         {f"combatants.{who}.hp": 9999 for who in affray.Battle(MIRROR).state()} | {"max_rounds": 999},
@@ -82,7 +140,7 @@ def fork() -> None:
         logged = len(battle.events)
         while logged < events or battle.decision.kind != "action":
             logged += len(battle.choose("fight" if battle.decision.kind == "intention" else "pass"))
-        print(f"A fork of eight combatants at event {logged:,}: {cost(forks):.0f}")
+        yield f"A fork of eight combatants at event {logged:,}", cost(each(forks))
 
 
 def field(combatants: int, side: int) -> affray.Scenario:
@@ -95,41 +153,50 @@ def field(combatants: int, side: int) -> affray.Scenario:
     )
 
 
-def scale() -> None:
-    for combatants, side, battles in ((10, 20, 60), (100, 63, 3)):
-        each = cost(total(field(combatants, side), battles, "turns"), 3)
-        print(f"A brawler's turn with {combatants} combatants on {side} × {side}: {each:.0f}")
-    battle = affray.Battle(field(500, 200), 1)
-    seconds = seconds_each(lambda: bool(battle.run()))
-    print(f"A battle of 500 on 200 × 200: {seconds:.1f} s, {battle.outcome.rounds} rounds")
+def scale() -> Figures:
+    def turns(scenario: affray.Scenario, battles: int) -> int:
+        count = 0
+        for seed in range(battles):
+            battle = affray.Battle(scenario, seed)
+            battle.run()
+            count += sum(event.type == "turn-began" for event in battle.events)
+        return count
+
+    for combatants, side, battles in ((10, 20, 100), (100, 63, 5)):
+        timer = each(partial(turns, field(combatants, side), battles))
+        yield f"A brawler's turn, with {combatants} on {side} × {side} squares", cost(timer)
+    seconds, _ = timed(partial(turns, field(500, 200), 1))
+    yield "A battle of 500 on 200 × 200 squares", f"{seconds:.1f} s"
 
 
-def start() -> None:
+def start() -> Figures:
     def run() -> float:
         before = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "affray", "run", "--seed", "1"], check=True, capture_output=True
-        )
+        command = [Path(sys.executable).with_name("affray"), "run", "--seed", "1"]
+        subprocess.run(command, check=True, capture_output=True)
         return time.perf_counter() - before
 
-    print(f"`affray run`, start to finish: {statistics.median(run() for _ in range(7)):.2f} s")
+    yield "affray run, start to finish, by the clock", f"{statistics.median(run() for _ in range(15)):.2f} s"
 
 
-def memory() -> None:
+def memory() -> Figures:
     """Half are closed and half just dropped, most of them in mid-fight."""
-    peaks = []
     for seed in range(50_000):
         battle = affray.Battle(MIRROR, seed)
         battle.run(until=() if seed % 10 < 2 else "blue")
         if seed % 2:
             battle.close()
         if seed + 1 in (5_000, 50_000):
-            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
-    print("Peak memory after 5,000 and 50,000 battles: {:.1f} and {:.1f} MiB".format(*peaks))
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            yield f"Peak memory after {seed + 1:,} battles", f"{peak:.1f} MiB"
 
 
-MEASURES = {measure.__name__: measure for measure in (memory, attack, turn, fork, scale, start)}
+# Memory is first, since a peak is never forgotten.
+MEASURES = {one.__name__: one for one in (memory, attack, rival, turn, search, fork, scale, start)}
 
 if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - MEASURES.keys():
+        sys.exit(f"there is no measure {unknown.pop()}; choose from {', '.join(MEASURES)}")
     for chosen in sys.argv[1:] or MEASURES:
-        MEASURES[chosen]()
+        for label, figure in MEASURES[chosen]():
+            print(f"{label}: {figure}", flush=True)

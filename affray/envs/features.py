@@ -8,7 +8,6 @@ from ..engine.runner import AnyTable
 from ..systems.force.arms import missile_arm
 from ..systems.force.rules import RANKS
 from ..systems.force.spells import uses_left
-from ..systems.violence.fighter import arm
 
 Reader = Callable[[AnyTable, Any], float]
 
@@ -142,8 +141,8 @@ VIOLENCE = Features(
     changing={
         **_OF_BOTH,
         "injuries": Changing(lambda t, unit: unit.wounds.injuries / 4, "injuries"),
-        "reach": Changing(lambda t, unit: arm(t, unit).reach / 3, *_GRASP),
-        "lethality": Changing(lambda t, unit: arm(t, unit).lethality / 4, *_GRASP),
+        "reach": Changing(lambda t, unit: unit.arm.reach / 3, *_GRASP),
+        "lethality": Changing(lambda t, unit: unit.arm.lethality / 4, *_GRASP),
         "shield": Changing(lambda t, unit: unit.gear.shield, "shield"),
         "shield damage": Changing(lambda t, unit: unit.gear.shield_damage / 4, "shield_damage"),
         "mounted": Changing(lambda t, unit: unit.gear.mounted, "mounted"),

@@ -110,10 +110,12 @@ class _Pass:
         start, figures, trying, postures = self._start, self._figures, self._trying, self._postures
         chosen: dict[_Attempt, int] = {}
         attack_rolls = 0
+        # Local names, since compiled code is slow to look up a global.
+        chose, rolled, turn_began, round_began = Chose, Rolled, TurnBegan, RoundBegan
         self._weigh()
         for event in events:
             kind = type(event)
-            if kind is Chose:
+            if kind is chose:
                 if event.action not in _IDLE:
                     who: str = event.who
                     attempt = start.attempt(self._sides[who], event.topic, event.action)
@@ -122,8 +124,10 @@ class _Pass:
                         if attempt.purpose:
                             trying[who] = attempt
                             self._attacker = who
-            elif kind is Rolled:
+            elif kind is rolled:
                 purpose: str = event.purpose
+                if purpose == "initiative":
+                    continue
                 if purpose in start.attacks:
                     attack_rolls += 1
                 if band := event.band:
@@ -131,13 +135,13 @@ class _Pass:
                         self._settle(event.target, purpose, band in VICTIMS_ROLL[purpose])
                     else:
                         self._settle(event.who, purpose, band not in FAILING)
-            elif kind is TurnBegan:
+            elif kind is turn_began:
                 place = start.places[event.who]
                 figures[place + TURNS] += 1
                 if postures:
                     figures[place + TURNS_HELD] += (event.who, HELD) in postures
                     figures[place + TURNS_PRONE] += (event.who, PRONE) in postures
-            elif kind is RoundBegan:
+            elif kind is round_began:
                 self._round = event.round
             elif kind not in _QUIET:
                 self._happened(event)

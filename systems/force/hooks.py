@@ -1,6 +1,5 @@
 """Where traits join the procedures of `force`, and what they are told there."""
 
-from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from affray.engine.hooks import Exemption, Modifier, Option, Trigger
@@ -10,29 +9,38 @@ from .fighter import Arm, Fighter
 from .rules import Rules
 
 
-@dataclass(slots=True)
 class Maneuver:
     """A Force Maneuver under way (F1.3)."""
 
-    kind: str
-    """Also the purpose of its roll: shove, grip, grind, trip, disarm, throw, swallow, launch or stand."""
-    attacker: Fighter
-    target: Fighter
-    rule: str
-    means: str = ""
-    terms: Terms = ()
-    """What the action itself adds to the roll."""
-    hindrance: Terms = ()
-    """What the action itself adds to the defence."""
-    bracing: Terms = ()
-    """What the target's reactions add to its own defence."""
-    natural_20: bool = False
-    is_counter: bool = False
-    while_pinned: bool = False
-    """Whether the attacker need not be able."""
-    guard: Fighter | None = None
-    """Whose rating stands in for the target's."""
-    defence: Terms = ()
+    def __init__(
+        self,
+        kind: str,
+        attacker: Fighter,
+        target: Fighter,
+        rule: str,
+        means: str = "",
+        terms: Terms = (),
+        hindrance: Terms = (),
+        while_pinned: bool = False,
+    ) -> None:
+        self.kind = kind
+        """Also the purpose of its roll: shove, grip, grind, trip, disarm, throw, swallow, launch or stand."""
+        self.attacker = attacker
+        self.target = target
+        self.rule = rule
+        self.means = means
+        self.terms = terms
+        """What the action itself adds to the roll."""
+        self.hindrance = hindrance
+        """What the action itself adds to the defence."""
+        self.while_pinned = while_pinned
+        """Whether the attacker need not be able."""
+        self.bracing: Terms = ()
+        """What the target's reactions add to its own defence."""
+        self.natural_20 = self.is_counter = False
+        self.guard: Fighter | None = None
+        """Whose rating stands in for the target's."""
+        self.defence: Terms = ()
 
     @property
     def against_resist(self) -> bool:

@@ -9,7 +9,7 @@ from affray.engine.unit import Entrant
 
 from ..common import house
 from ..common.schema import Fault, known
-from .fighter import FATES, Sheet
+from .fighter import FATES, Arm, Sheet
 from .house import POWERS
 from .rules import Rules
 from .statblock import Factor, Factors, Roll, StatBlock
@@ -76,6 +76,12 @@ def _by_roll(factors: Factors) -> dict[Roll, tuple[str, ...]]:
     return {roll: tuple(factor.name for factor in full if roll in factor.rolls) for roll in get_args(Roll)}
 
 
+def _grasps(name: str, rules: Rules) -> tuple[Arm, ...]:
+    weapon = rules.weapons[name]
+    grasps = weapon.two_hands or weapon, weapon
+    return tuple(Arm(name, grasp.reach, grasp.lethality, weapon.harms_shields) for grasp in grasps)
+
+
 def enlist(block: StatBlock, rules: Rules) -> Entrant:
     damage = max(block.shield_damage, int("shield-damaged" in block.conditions)) * _has_shield(block)
     implied = {
@@ -98,5 +104,6 @@ def enlist(block: StatBlock, rules: Rules) -> Entrant:
     }
     index = index_hooks(house.attach(block.traits, POWERS))
     actions = Menu([*ACTIONS.verbs.values(), *house.ACTIONS.verbs(index)])
-    sheet = Sheet(block, actions, _by_roll(block.advantages), _by_roll(block.disadvantages))
+    factors = _by_roll(block.advantages), _by_roll(block.disadvantages)
+    sheet = Sheet(block, actions, *factors, _grasps(block.weapon, rules), _grasps("unarmed", rules))
     return Entrant(block.id, block.side, block.name or block.id, fields, sheet, index)

@@ -1,7 +1,7 @@
 """A `violence` combatant, and the plain questions that rules ask of it."""
 
 from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from affray.engine.decisions import Menu
 from affray.engine.table import Table
@@ -13,11 +13,22 @@ from .statblock import Roll, StatBlock
 
 
 @dataclass(frozen=True, slots=True)
+class Arm:
+    name: str
+    reach: int
+    lethality: int
+    harms_shields: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Sheet:
     block: StatBlock
     actions: Menu[Any, Rules]
     advantages: dict[Roll, tuple[str, ...]]
     disadvantages: dict[Roll, tuple[str, ...]]
+    weapon: tuple[Arm, ...]
+    """Without a shield and with one, as is `hands`."""
+    hands: tuple[Arm, ...]
 
 
 class Fighter(Unit):
@@ -28,19 +39,19 @@ class Fighter(Unit):
         self.gear: Gear = parts[3]
         self.grapple: Grapple = parts[4]
         self.turn: Turn = parts[5]
+        self.arm: Arm = self.sheet.weapon[0]
+        """What it fights with as it stands."""
+
+    def refresh(self) -> None:
+        Unit.refresh(self)
+        grasps = self.sheet.hands if self.conditions and empty_handed(self) else self.sheet.weapon
+        self.arm = grasps[self.gear.shield]
 
 
 Field = Table[Fighter, Rules]
 
 FATES: Final = ("dead", "critical", "unconscious")
 """What the aftermath makes of one who is Down, worst first."""
-
-
-class Arm(NamedTuple):
-    name: str
-    reach: int
-    lethality: int
-    harms_shields: bool
 
 
 def has(unit: Fighter, condition: str) -> bool:
@@ -60,10 +71,3 @@ def partner(unit: Fighter) -> str | None:
 
 def empty_handed(unit: Fighter) -> bool:
     return has(unit, "disarmed") or has(unit, "arm-locked")
-
-
-def arm(t: Field, unit: Fighter) -> Arm:
-    name = "unarmed" if unit.conditions and empty_handed(unit) else unit.sheet.block.weapon
-    weapon = t.rules.weapons[name]
-    grasp = weapon if unit.gear.shield else weapon.two_hands or weapon
-    return Arm(name, grasp.reach, grasp.lethality, weapon.harms_shields)

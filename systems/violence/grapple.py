@@ -15,7 +15,7 @@ from ..common.verbs import push_along
 from . import harm, holds
 from .components import Edge
 from .events import EdgeGained, Grappled
-from .fighter import Field, Fighter, arm
+from .fighter import Field, Fighter
 from .rules import Row
 
 _ROW: Final = Prompt("pick", "grapple", "V5.2")
@@ -26,7 +26,7 @@ def open_rows(t: Field, victor: Fighter, loser: Fighter, result: int) -> tuple[R
     """Highest first; within a row, the rulebook's order."""
     rows = t.rules.grapple.rows
     closed = {
-        "pommel": arm(t, victor).name == "unarmed",
+        "pommel": victor.arm.name == "unarmed",
         "choke": t.rules.armor[loser.sheet.block.armor].heavy,
     }
     reached = [row for row in get_args(Row) if rows[row] <= result and not closed.get(row)]
@@ -35,7 +35,7 @@ def open_rows(t: Field, victor: Fighter, loser: Fighter, result: int) -> tuple[R
 
 def grapple_die(t: Field, victor: Fighter) -> tuple[Dice, Terms]:
     rules = t.rules.grapple
-    die = rules.armed_die if arm(t, victor).reach > rules.dagger_reach else rules.die
+    die = rules.armed_die if victor.arm.reach > rules.dagger_reach else rules.die
     return dice(die), (("skilled grappler", rules.skilled),) if victor.sheet.block.skilled_grappler else ()
 
 
@@ -125,7 +125,7 @@ def _slam(t: Field, victor: Fighter, loser: Fighter) -> None:
 
 
 def _pommel(t: Field, victor: Fighter, loser: Fighter) -> None:
-    _batter(t, victor, loser, "pommel", arm(t, victor).lethality + t.rules.grapple.pommel_lethality)
+    _batter(t, victor, loser, "pommel", victor.arm.lethality + t.rules.grapple.pommel_lethality)
 
 
 def _throw(t: Field, victor: Fighter, loser: Fighter) -> None:

@@ -12,7 +12,7 @@ from ..common import house
 from . import harm, holds
 from .advantage import openings
 from .events import Engaged, Exchanged
-from .fighter import Field, Fighter, able, arm, has, partner
+from .fighter import Field, Fighter, able, has, partner
 from .grapple import grapple
 
 _SPOILS: Final = Prompt("pick", "injure-or-grapple", "V5.1")
@@ -27,7 +27,7 @@ UNOPPOSED: Final = "unopposed"
 def melee_terms(t: Field, unit: Fighter, foe: Fighter) -> Terms:
     """Each adds its own skill and Reach, which comes to the same as the better adding the difference."""
     rules = t.rules.melee
-    terms = [("skill", unit.gear.skill), ("reach", arm(t, unit).reach)]
+    terms = [("skill", unit.gear.skill), ("reach", unit.arm.reach)]
     if unit.gear.mounted:
         terms.append(("mounted", rules.mounted))
     factors = [*unit.sheet.advantages["melee"], *openings(unit, foe)]
@@ -76,7 +76,7 @@ def result_of(t: Field, difference: int) -> str:
 def _engage(t: Field, attacker: Fighter, target: Fighter, acting: list[Fighter], rule: str) -> None:
     spent = tuple([Set(unit.id, "acted_in", t.clock.round) for unit in acting])
     joined = tuple([unit.id for unit in acting if unit is not attacker and unit is not target])
-    t.emit(Engaged(attacker.id, target.id, joined, arm(t, attacker).name, rule=rule, changes=spent))
+    t.emit(Engaged(attacker.id, target.id, joined, attacker.arm.name, rule=rule, changes=spent))
 
 
 def exchange(t: Field, attacker: Fighter, target: Fighter) -> Procedure:
@@ -86,7 +86,7 @@ def exchange(t: Field, attacker: Fighter, target: Fighter) -> Procedure:
     team, lone = line_up(t, attacker, target)
     _engage(t, attacker, target, [*team, lone], "V3.3")
     die = dice(t.rules.dice.melee)
-    entries = [Entry(unit, melee_terms(t, unit, lone), arm(t, unit).name) for unit in team]
+    entries = [Entry(unit, melee_terms(t, unit, lone), unit.arm.name) for unit in team]
     place, best = t.highest(entries, "melee", die, "V3.2" if len(team) > 1 else "V3.1", lone.id)
     champion = team[place]
 
@@ -95,7 +95,7 @@ def exchange(t: Field, attacker: Fighter, target: Fighter) -> Procedure:
         return result if result == LEVEL else f"{'won' if total > other else 'lost'} {result}"
 
     terms = melee_terms(t, lone, champion)
-    band = t.roll(lone, "melee", die, terms, (("foe", best),), grade, "V3.1", champion.id, arm(t, lone).name)
+    band = t.roll(lone, "melee", die, terms, (("foe", best),), grade, "V3.1", champion.id, lone.arm.name)
     side, _, result = band.rpartition(" ")
     return _settle(t, lone, champion, result) if side == "won" else _settle(t, champion, lone, result)
 
@@ -105,7 +105,7 @@ def _settle(t: Field, winner: Fighter, loser: Fighter, result: str) -> Procedure
     if result == LEVEL:
         return
     # Both blows are struck at once, so each is with the weapon held before either lands.
-    blow, counter = arm(t, winner), arm(t, loser)
+    blow, counter = winner.arm, loser.arm
     holds.let_go(t, loser)
     if loser.gear.shield and result in (BOTH_STRUCK, STRUCK):
         harm.shield_check(t, winner, loser, blow)

@@ -6,7 +6,7 @@ from ...engine.decisions import PASS
 from ...engine.geometry import FEET_PER_SQUARE
 from ...engine.grid import COVER
 from ...engine.rng import Rng
-from ...systems.violence.fighter import Fighter, able, arm, empty_handed
+from ...systems.violence.fighter import Fighter, able, empty_handed
 from ...systems.violence.melee import joiners
 from ...systems.violence.verbs import MOVE
 from .. import goals
@@ -43,7 +43,7 @@ def attack(s: Stakes, unit: Fighter, foe: Fighter, defenders: list[Fighter]) -> 
     """`defenders` are those who would join in on the foe's side, were it to attack alone."""
     t = s.t
     if not able(foe):
-        return s.check(foe, max(0, arm(t, unit).lethality)) // 3
+        return s.check(foe, max(0, unit.arm.lethality)) // 3
     allies = joiners(t, unit, foe)
     if defenders and not allies:
         return -s.exchange([foe, *defenders], unit)

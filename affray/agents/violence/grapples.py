@@ -4,7 +4,7 @@ from ...engine.dice import dice
 from ...engine.geometry import FEET_PER_SQUARE, Step, away, feet
 from ...engine.paths import slide
 from ...engine.terms import add_up
-from ...systems.violence.fighter import Fighter, able, arm, has
+from ...systems.violence.fighter import Fighter, able, has
 from ...systems.violence.grapple import grapple_die, open_rows
 from ..chance import SURE, reaches, spread
 from .stakes import Stakes
@@ -64,9 +64,9 @@ def rows(s: Stakes, victor: Fighter, loser: Fighter, names: tuple[str, ...]) -> 
         if name == "slam":
             return batter(t.rules.slam_lethality)
         if name == "pommel":
-            return batter(arm(t, victor).lethality + rules.pommel_lethality)
+            return batter(victor.arm.lethality + rules.pommel_lethality)
         if name == "joint-lock":
-            weapon, hands = arm(t, loser), t.rules.weapons["unarmed"]
+            weapon, hands = loser.arm, t.rules.weapons["unarmed"]
             return (2 * weapon.reach + (weapon.lethality - hands.lethality) // 2 + 1) * point - exposed
         # A pin counts as a defeat at once; a choke needs no more blows.
         return life * (secure + (2 * bool(others) - 1 if name == "choke" else 0)) // 100
@@ -89,7 +89,7 @@ def grapple(s: Stakes, victor: Fighter, loser: Fighter) -> int:
 
 def injure(s: Stakes, victor: Fighter, loser: Fighter) -> int:
     """An Injury Check leaves its hold as it is, where a new row would replace it."""
-    check, life = s.check(loser, arm(s.t, victor).lethality), s.life(loser)
+    check, life = s.check(loser, victor.arm.lethality), s.life(loser)
     if not loser.grapple.held_by or (able(loser) and not has(loser, "arm-locked")):
         return check
     return check + (life - check) * (3 if able(loser) else 8) // 10

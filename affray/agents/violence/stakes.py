@@ -5,7 +5,7 @@ from typing import Final
 
 from ...engine.dice import Dice, dice, pool
 from ...engine.terms import add_up
-from ...systems.violence.fighter import Field, Fighter, able, arm, has
+from ...systems.violence.fighter import Field, Fighter, able, has
 from ...systems.violence.melee import melee_terms
 from ...systems.violence.missiles import factors
 from ..chance import SURE, WHOLE, reaches, spread
@@ -30,7 +30,7 @@ def _might(bonus: int, lethality: int, down: int, shield: bool) -> int:
 
 
 def might(t: Field, unit: Fighter) -> int:
-    weapon, gear, rules = arm(t, unit), unit.gear, t.rules
+    weapon, gear, rules = unit.arm, unit.gear, t.rules
     bonus = gear.skill + weapon.reach + gear.mounted * rules.melee.mounted
     bonus += len(unit.sheet.advantages["melee"]) - len(unit.sheet.disadvantages["melee"])
     down = rules.armor[unit.sheet.block.armor].down - unit.wounds.injuries * rules.injury.per_injury
@@ -99,7 +99,7 @@ class Stakes:
 
     def blows(self, by: Fighter, victim: Fighter) -> tuple[int, int]:
         """What it does when the victim is struck, and when it is beaten outright."""
-        weapon = arm(self.t, by)
+        weapon = by.arm
         # Bare hands do better by grappling.
         beaten = self.check(
             victim, weapon.lethality if weapon.reach or by.gear.shield else max(1, weapon.lethality)
