@@ -109,19 +109,19 @@ def rival() -> Figures:
 
 
 def turn() -> Figures:
-    for name in ("ogre-bridge", "tavern-brawl"):
+    for name in ("tavern-brawl", "ogre-bridge"):
         yield f"A turn of {name}, with tacticians", cost(in_playtest(affray.load(name), 150, "turns"), 7)
 
 
 def search() -> Figures:
-    scenario = affray.load("ogre-bridge")
+    scenario = affray.load("ogre-bridge", {"max_rounds": 2})
 
     def turns() -> int:
         battle = affray.Battle(scenario, 1)
         battle.run("mcts")
         return sum(event.type == "turn-began" for event in battle.events)
 
-    yield "A turn of ogre-bridge, with mcts", f"{round(ratio(each(turns), each(bare_attacks), 3), -3):,.0f}"
+    yield "A turn of its first two rounds, with mcts", f"{round(ratio(each(turns), each(bare_attacks), 3), -3):,.0f}"
 
 
 def fork() -> Figures:
@@ -181,12 +181,12 @@ def start() -> Figures:
 
 def memory() -> Figures:
     """Half are closed and half just dropped, most of them in mid-fight."""
-    for seed in range(50_000):
+    for seed in range(20_000):
         battle = affray.Battle(MIRROR, seed)
         battle.run(until=() if seed % 10 < 2 else "blue")
         if seed % 2:
             battle.close()
-        if seed + 1 in (5_000, 50_000):
+        if seed + 1 in (2_000, 20_000):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             yield f"Peak memory after {seed + 1:,} battles", f"{peak:.1f} MiB"
 
