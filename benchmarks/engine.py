@@ -121,7 +121,10 @@ def search() -> Figures:
         battle.run("mcts")
         return sum(event.type == "turn-began" for event in battle.events)
 
-    yield "A turn of its first two rounds, with mcts", f"{round(ratio(each(turns), each(bare_attacks), 3), -3):,.0f}"
+    yield (
+        "A turn of its first two rounds, with mcts",
+        f"{round(ratio(each(turns), each(bare_attacks), 3), -3):,.0f}",
+    )
 
 
 def fork() -> Figures:

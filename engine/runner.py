@@ -108,7 +108,7 @@ class Runner:
             self._run(decision, None, "", seats)
 
     def _run(self, decision: Decision | None, action: Any, note: str, seats: list[Seat | None]) -> None:
-        """Ask, check, log, and go on. It is one loop because calls between these steps cost a tenth."""
+        """Ask, check, log, and go on. It is one loop to save two calls at every decision."""
         t, choices, recent = self.table, self.choices, self.table.recent
         procedure = self._procedure = self._procedure or take_turns(t)
         while True:

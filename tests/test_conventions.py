@@ -4,12 +4,16 @@ import ast
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
-from msgspec import NODEFAULT, structs
+from msgspec import NODEFAULT, Struct, structs
 
+from affray.agents import bundled
 from affray.engine.events import KERNEL_EVENTS
+from affray.engine.streams import DiceSource
 from affray.systems import RULESETS, game
+from affray.systems.common.schema import AGENTS
 
 ROOT = Path(__file__).parents[1]
 TREES = {
@@ -120,6 +124,46 @@ def test_every_package_is_listed_for_the_wheel():
     assert found == set(
         tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     )
+
+
+def compiled_modules():
+    setup = ast.parse((ROOT / "setup.py").read_text())
+    [hot] = [node.value for node in setup.body if isinstance(node, ast.Assign)]
+    return [
+        import_module(f"affray.{folder.replace('/', '.')}.{name}")
+        for folder, names in ast.literal_eval(hot).items()
+        for name in names.split()
+    ]
+
+
+def classes(modules):
+    return [
+        kind
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type) and kind.__module__ == module.__name__
+    ]
+
+
+def test_no_compiled_module_defines_a_struct():
+    # mypyc would drop its tag, its checks and `frozen` without a word.
+    assert [kind for kind in classes(compiled_modules()) if issubclass(kind, Struct)] == []
+
+
+def test_every_subclass_of_a_compiled_class_is_compiled():
+    # Otherwise it could not be made, and only a compiled install would show that.
+    for ruleset in RULESETS:
+        game(ruleset)
+        for agent in AGENTS:
+            bundled(agent, ruleset)
+    compiled = classes(compiled_modules())
+    strays = [
+        child
+        for kind in compiled
+        for child in kind.__subclasses__()
+        if kind is not DiceSource and child.__module__.startswith("affray") and child not in compiled
+    ]
+    assert strays == []
 
 
 def test_importing_affray_loads_no_extra_and_sets_up_no_logging():
