@@ -1,5 +1,6 @@
 """Runs a numbered task many times, here, in worker processes or on Dask, and yields the results in order."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -13,7 +14,7 @@ from functools import lru_cache
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
-from .engine import VERSION
+from .engine import GARBAGE, VERSION
 from .engine.errors import AffrayError
 from .extras import require
 
@@ -52,6 +53,7 @@ _between_chunks = threading.Lock()
 def _hire(leash: Connection) -> None:
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(GARBAGE)
     _between_chunks.acquire()
     threading.Thread(target=_leave_when_dropped, args=(leash,), daemon=True).start()
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ..engine import VERSION
+from ..engine import GARBAGE, VERSION
 from ..engine.build import COMPILED
 from ..engine.errors import AffrayError, AgentError
 from ..replays import ReplayWarning, RewoundWarning
@@ -54,8 +54,7 @@ def build() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 is done, 1 a check that failed, and 2 bad input."""
-    # A battle makes many short-lived tuples and hardly a cycle, so frequent collection is waste.
-    gc.set_threshold(20_000)
+    gc.set_threshold(GARBAGE)
     if arguments is None:
         # The process is ours, and what it has imported need not be searched for cycles, even at exit.
         gc.freeze()
