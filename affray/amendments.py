@@ -15,6 +15,7 @@ from .engine.changes import Changes
 from .engine.errors import IllegalAction, ScenarioError, suggest
 from .engine.events import Edited, Input, RulesChanged
 from .engine.grid import Grid
+from .engine.rewinding import pause_at_boundary
 from .engine.runner import Runner
 from .engine.unit import Entrant
 from .scenarios.conform import conform, key_spelling, merged, spelled_out
@@ -78,7 +79,7 @@ def edit(scenario: Scenario, who: str, at: Any, values: Any, add: Any, remove: A
 
 def arrival(scenario: Scenario, runner: Runner, entry: Any, note: str) -> Edited:
     """With no `at`, it is placed by the first of its side."""
-    runner.pause_at_boundary()
+    pause_at_boundary(runner)
     t = runner.table
     faults = _faults("the new combatant", combatants=[entry])
     cast = members(scenario._game, [entry], {}, {}, faults)
@@ -186,7 +187,7 @@ def _changes(old: Scenario, new: Scenario, board: Board, event: Input) -> Change
 def amend(runner: Runner, scenario: Scenario, event: Input) -> Scenario:
     """Log the input, play what follows from it, and go on to the next decision."""
     new = scenario_after(scenario, event)
-    runner.pause_at_boundary()
+    pause_at_boundary(runner)
     runner.amend(
         structs.replace(event, changes=_changes(scenario, new, runner.table.board(), event)), new._setup
     )

@@ -6,6 +6,7 @@ from typing import Any, overload
 
 from . import amendments, chances, replays, seeds
 from .agents import AgentChoice, seat
+from .engine import rewinding
 from .engine.decisions import Decision
 from .engine.errors import suggest
 from .engine.events import Event, Input, Outcome
@@ -152,7 +153,7 @@ class Battle:
         """Go back to the last decision made, or that side's last. The dice will fall as they did."""
         runner = self._live()
         start = runner.table.count
-        runner.undo(side and self._side(side))
+        rewinding.undo(runner, side and self._side(side))
         return runner.table.since(start)
 
     def edit(

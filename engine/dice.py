@@ -74,6 +74,3 @@ def ways(thrown: Dice) -> tuple[tuple[int, int], ...]:
         return tuple(enumerate(row, count + thrown.bonus))
     row = [face**count - (face - 1) ** count for face in range(1, sides + 1)]
     return tuple(enumerate(row if thrown.keep == "best" else row[::-1], 1 + thrown.bonus))
-
-
-D20: Final = pool(1, 20)

@@ -10,6 +10,7 @@ from .errors import AffrayError, IllegalAction
 from .events import Chose, Edited, Ended, Event, Input, Reseeded, Rewound, RulesChanged, throws
 from .history import standing_events
 from .logfile import as_data
+from .rewinding import rewind
 from .ruleset import Setup
 from .runner import Runner
 from .scripted import Diverged
@@ -124,7 +125,7 @@ def _give(runner: Runner, coming: list[Event], amend: Callable[[Runner, Input], 
             or any(isinstance(e, RulesChanged | Edited) for e in undone)
         ):
             raise IllegalAction(f"event {event.to} is not a point that the battle can go back to")
-        runner.rewind(event.to)
+        rewind(runner, event.to)
         # A rewind that makes room for an amendment is followed by it at once.
         if not isinstance(coming[-1], RulesChanged | Edited):
             runner.advance()

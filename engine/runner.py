@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Any, Final
 
-from .board import changes_between, empty_board, fold
+from .board import fold
 from .changes import BATTLE, Set
 from .decisions import DECLINE, Asking, Decision, Menu
 from .errors import IllegalAction
@@ -11,18 +11,13 @@ from .events import (
     NOBODY,
     Chose,
     Defaulted,
-    Edited,
     Ended,
     Event,
     Input,
     Outcome,
     Reseeded,
-    Rewound,
-    Rolled,
-    RulesChanged,
     throws,
 )
-from .history import last_boundary, standing_events
 from .rng import Rng
 from .ruleset import Setup
 from .scripted import RecordedDice
@@ -226,22 +221,6 @@ class Runner:
         t.dice = KeyedDice(seed, t.dice.positions() if isinstance(t.dice, KeyedDice) else None)
         t.record(Reseeded(seed, audience=NOBODY))
 
-    def rewind(self, to: int) -> None:
-        """Take back everything since a boundary. The dice will fall the same way again."""
-        t = self.table
-        events, board = t.events(), empty_board()
-        for event in events[:to]:
-            fold(board, event.changes)
-        t.dice.put_back(list(throws(event for event in standing_events(events) if event.n >= to)))
-        self.amend(Rewound(to, changes=changes_between(t.board(), board, t.setup.ruleset.links)), t.setup)
-
-    def pause_at_boundary(self) -> None:
-        """Take back the paused procedure, so that the rules or the state can be changed."""
-        if self.outcome is not None:
-            raise IllegalAction("the battle is over")
-        if any(not isinstance(each, Reseeded) for each in self.tail()):
-            self.rewind(self.table.boundary)
-
     def amend(self, event: Input, setup: Setup[Any, Any]) -> None:
         """Build the world anew as an input leaves it. The caller goes on with `advance`."""
         old = self.table
@@ -255,29 +234,6 @@ class Runner:
         self.serial += 1
         self.choices += [0] * (len(t.roster) - len(old.roster))
         self.decision = self._procedure = self.outcome = None
-
-    def undo(self, side: str | None) -> None:
-        """Go back to the last decision made, or the last made by one side."""
-        events, units = self.table.events(), self.table.units
-        choices = [event for event in standing_events(events) if isinstance(event, Chose)]
-        last = next((each for each in reversed(choices) if side in (None, units[each.who].side)), None)
-        if last is None:
-            raise IllegalAction(f"there is no choice{f' by {side}' if side else ''} to undo")
-        boundary = last_boundary(events[: last.n + 1])
-        rolled = False
-        for event in events[boundary:]:
-            rolled = rolled or (event.n < last.n and isinstance(event, Rolled))
-            if isinstance(event, RulesChanged | Edited) or (
-                isinstance(event, Reseeded) and (rolled or event.n > last.n)
-            ):
-                raise IllegalAction(
-                    "that choice cannot be undone: the rules, the dice or the state were changed since"
-                )
-        self.rewind(boundary)
-        self.advance()
-        for event in choices:
-            if boundary <= event.n < last.n:
-                self.choose(event.action, event.note)
 
     def close(self) -> None:
         self.decision = self._procedure = None

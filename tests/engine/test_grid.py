@@ -120,9 +120,10 @@ def slow_search(marks, start, foe, budget, extra):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_move_reaches_what_a_slow_search_reaches_by_paths_of_that_cost(seed):
-    a, b = Body((5, 5), 1 + seed % 2), Body((4, 4))
-    marks = scattered(random.Random(seed), "#~~_", a, b)
+@pytest.mark.parametrize(("ground", "start"), [("#~~_", 5), ("~~_", 5), ("~~_", 0)])
+def test_a_move_reaches_what_a_slow_search_reaches_by_paths_of_that_cost(seed, ground, start):
+    a, b = Body((start, start), 1 + seed % 2), Body((4, 4))
+    marks = scattered(random.Random(seed), ground, a, b)
     extra = seed % 3
     t = table_with(marks, a, b, rough_cost=1 + extra)
     found, costs = reach(t, t.roster[0], 4), slow_search(marks, a, b, 4, extra)

@@ -1,0 +1,55 @@
+"""What is kept for speed must change no answer."""
+
+import random
+
+import pytest
+
+import affray
+from affray.engine.table import Table
+from affray.simulator import random_choice
+from affray.systems import RULESETS
+from affray.systems.force.fighter import Fighter
+from tests.armies import random_scenario
+from tests.support import patches_a_rule
+
+COPIED = ("square", "span", "solid", "out", "conditions", "plain", "in_hold", "arm")
+
+
+def random_battle(ruleset, seed):
+    return affray.Battle(random_scenario(ruleset, random.Random(seed)), seed)
+
+
+def answers(t):
+    return [
+        *(
+            ([getattr(unit, name, None) for name in COPIED], repr(t.foes_beside(unit)), repr(t.foes(unit)))
+            for unit in t.roster
+        ),
+        repr(t.sides()),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_live_world_and_its_fork_answer_as_one_built_anew(ruleset, seed):
+    battle = random_battle(ruleset, seed)
+    while battle.decision and battle.decision.id < 250:
+        t = battle._runner.table
+        anew = answers(Table(t.setup, t.board(), t.dice))
+        assert answers(t) == anew
+        assert answers(battle.fork()._runner.table) == anew
+        battle.choose(random_choice(battle, affray.Rng(str(seed), battle.decision.id)))
+
+
+@patches_a_rule
+@pytest.mark.parametrize("agent", ["random", "tactician"])
+def test_the_short_cuts_for_a_plain_fighter_change_no_event(agent, monkeypatch):
+    def logs():
+        battles = [random_battle("force", seed) for seed in range(12)]
+        for battle in battles:
+            battle.run(agent)
+        return [battle.events for battle in battles]
+
+    with_short_cuts, refresh = logs(), Fighter.refresh
+    monkeypatch.setattr(Fighter, "refresh", lambda unit: refresh(unit) or setattr(unit, "plain", False))
+    assert logs() == with_short_cuts
