@@ -36,8 +36,8 @@ class Modifier(Hook[Callable[[Table[U, R], U, C], Term | None]]):
 
     def terms(self, t: Table[U, R], unit: U, about: C) -> Terms:
         terms: Terms = ()
-        if unit.hooks:
-            for handler in unit.hooks.get(self, ()):
+        if self in unit.hooks:
+            for handler in unit.hooks[self]:
                 if term := handler(t, unit, about):
                     terms += (term,)
         return terms

@@ -98,9 +98,8 @@ class Runner:
 
     def play(self, seats: list[Seat | None]) -> None:
         """Let agents choose, until the end or a decision for a combatant whose seat is empty."""
-        decision = self.decision
-        if decision is not None and seats[decision.unit.index] is not None:
-            self._run(decision, None, "", seats)
+        if self.decision is not None:
+            self._run(self.decision, None, "", seats)
 
     def _run(self, decision: Decision | None, action: Any, note: str, seats: list[Seat | None]) -> None:
         """Ask, check, log, and go on. It is one loop to save two calls at every decision."""

@@ -136,7 +136,7 @@ def _end_turn(t: Field, unit: Fighter) -> None:
 
 def _end_round(t: Field) -> Procedure:
     for unit in t.roster:
-        if unit.hooks and hooks.ROUND_ENDS in unit.hooks:
+        if unit.hooks:
             yield from hooks.ROUND_ENDS.fire(t, unit, None)
         if not unit.plain and unit.marks.marks:
             marks.end_round(t, unit)
@@ -155,12 +155,9 @@ class Movement(Step):
         unit = rounds.next_up(t)
         if unit is None:
             return _end_round(t)
-        if unit.plain:
-            rounds.begin_turn(t, unit, "F3.1", ())
-        else:
-            rounds.begin_turn(t, unit, "F3.1", movement.unswoop(unit))
-            if unit.marks.marks or unit.marks.marked:
-                marks.start_turn(t, unit)
+        rounds.begin_turn(t, unit, "F3.1", () if unit.plain else movement.unswoop(unit))
+        if not unit.plain and (unit.marks.marks or unit.marks.marked):
+            marks.start_turn(t, unit)
         return movement.take_move(t, unit)
 
 

@@ -38,7 +38,9 @@ class Profile:
 
     def threat(self, unit: Fighter) -> int:
         """What it can be expected to do, with the spells that it has left."""
-        return (self.armed + self.magic) // 2 if len(unit.kit.spent) < self.casts else self.armed
+        if self.casts and len(unit.kit.spent) < self.casts:
+            return (self.armed + self.magic) // 2
+        return self.armed
 
 
 def hit_chance(unit: Fighter, lead: int) -> int:

@@ -39,7 +39,7 @@ class _Strengths:
             for unit in members:
                 profile = self.profiles[unit.index]
                 staying += unit.health.hp * profile.hardness
-                hitting += profile.threat(unit) if profile.casts else profile.armed
+                hitting += profile.threat(unit)
             self.staying[side], self.hitting[side] = staying, hitting
             self.all_staying += staying
             self.all_hitting += hitting
@@ -62,8 +62,7 @@ class Stakes:
         self.hitting = [1 + strengths.all_hitting - hitting, 1 + hitting]
 
     def threat(self, unit: Fighter) -> int:
-        profile = self.profiles[unit.index]
-        return profile.threat(unit) if profile.casts else profile.armed
+        return self.profiles[unit.index].threat(unit)
 
     def rounds_left(self) -> int:
         """Thousandths of the rounds that this side needs to win, or of six if that is less."""
